@@ -1,0 +1,1 @@
+"""The shell around the sensor: agent, store, jobs, metrics, console and command line."""

@@ -1,0 +1,1 @@
+"""The science, with no network, database or wall clock."""

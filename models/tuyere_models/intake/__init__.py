@@ -1,0 +1,1 @@
+"""From readings in arrival order to closed, checked and cleaned hours."""

@@ -1,0 +1,1 @@
+"""What a plant says: signals, the furnace file, readings and history files."""

@@ -1,0 +1,174 @@
+"""Reads and checks a furnace file."""
+
+import math
+import re
+import tomllib
+from collections.abc import Iterable
+from datetime import timedelta
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
+import msgspec
+from msgspec import Struct
+
+from tuyere_plant.errors import InputError
+from tuyere_plant.furnace import Furnace, Tag
+from tuyere_plant.settings.advice import AdviceSettings
+from tuyere_plant.settings.history import HistorySettings
+from tuyere_plant.settings.source import SourceSettings
+from tuyere_plant.settings.training import TrainingSettings
+from tuyere_plant.signals import CATALOGUE, Role
+from tuyere_plant.units import conversion
+
+MAX_TAGS = 500
+_ID = re.compile(r"\w[\w.-]{0,63}")
+Section = TypeVar("Section", bound=Struct)
+
+
+class _TagEntry(Struct, forbid_unknown_fields=True):
+    signal: str | None = None
+    role: Role | None = None
+    label: str | None = None
+    unit: str | None = None
+    scale: float = 1.0
+    delay: timedelta | None = None
+    source_id: str | None = None
+    forecast: bool = False
+    plausible: tuple[float, float] | None = None
+    limits: tuple[float, float] | None = None
+    max_move: float | None = None
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    id: str
+    timezone: str
+    tags: dict[str, Any]
+    grace: timedelta = timedelta(minutes=10)
+    history: dict[str, Any] = {}
+    source: dict[str, Any] = {}
+    advice: dict[str, Any] = {}
+    training: dict[str, Any] = {}
+
+
+def load_furnace(path: Path) -> Furnace:
+    try:
+        return parse_furnace(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text; save the furnace file as UTF-8") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def parse_furnace(text: str) -> Furnace:
+    try:
+        file = _section(tomllib.loads(text), _File, "the file")
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}") from error
+    if not _ID.fullmatch(file.id):
+        raise InputError(f'id "{file.id}" must be 1 to 64 letters, digits, dots, dashes or underscores')
+    if len(file.tags) > MAX_TAGS:
+        raise InputError(f"[tags] lists {len(file.tags)} tags; the limit is {MAX_TAGS}")
+    if not timedelta() < file.grace < timedelta(hours=1):
+        raise InputError('grace must be over zero and under an hour, such as "PT10M"')
+    tags = [_tag(name, entry) for name, entry in file.tags.items()]
+    _check_signals(tags)
+    return Furnace(
+        id=file.id,
+        zone=_zone(file.timezone),
+        tags=tuple(sorted(tags, key=lambda tag: not tag.role.is_process)),
+        grace=file.grace,
+        history=_section(file.history, HistorySettings, "[history]"),
+        source=_section(file.source, SourceSettings, "[source]"),
+        advice=_section(file.advice, AdviceSettings, "[advice]"),
+        training=_section(file.training, TrainingSettings, "[training]"),
+    )
+
+
+def _suggestion(word: str, choices: Iterable[str]) -> str:
+    choices = sorted(choices)
+    close = get_close_matches(word, choices, n=1)
+    return f'did you mean "{close[0]}"?' if close else f"choose from {', '.join(choices)}"
+
+
+def _section(table: object, kind: type[Section], where: str) -> Section:
+    for key in table if isinstance(table, dict) else ():
+        if key not in kind.__struct_fields__:
+            raise InputError(f'unknown key "{key}" in {where}; {_suggestion(key, kind.__struct_fields__)}')
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"in {where}: {str(error).replace('`$.', '`')}") from error
+
+
+def _zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        example = next(iter(get_close_matches(name, available_timezones(), n=1)), "Asia/Shanghai")
+        raise InputError(f'timezone "{name}" is not an IANA zone name, such as "{example}"') from error
+
+
+def _tag(name: str, table: object) -> Tag:
+    where = f'tag "{name}"'
+    entry = _section(table, _TagEntry, where)
+    if entry.signal is not None and entry.signal not in CATALOGUE:
+        raise InputError(f'{where}: unknown signal "{entry.signal}"; {_suggestion(entry.signal, CATALOGUE)}')
+    signal = CATALOGUE[entry.signal] if entry.signal else None
+    role = entry.role or (signal.role if signal else None)
+    if role is None:
+        raise InputError(f"{where}: give it a signal, or a role ({', '.join(Role)})")
+    if signal and role.is_process != signal.role.is_process:
+        raise InputError(f'{where}: signal "{signal.name}" cannot have role "{role}"; remove the role')
+    if not math.isfinite(entry.scale) or entry.scale <= 0:
+        raise InputError(f"{where}: scale must be a positive number")
+    if entry.delay is not None and (role.is_process or entry.delay < timedelta()):
+        raise InputError(f'{where}: delay is for lab and material tags, and is zero or more, such as "PT30M"')
+    if entry.forecast and role is not Role.LAB:
+        raise InputError(f"{where}: only a lab tag can have forecast = true")
+    if entry.max_move is not None and not entry.max_move >= 0:
+        raise InputError(f"{where}: max_move must be zero or more")
+    unit = entry.unit or (signal.unit if signal else "")
+    try:
+        factor, offset = conversion(unit, signal.unit) if signal else (1.0, 0.0)
+    except InputError as error:
+        raise InputError(f"{where}: unit: {error}") from error
+    factor *= entry.scale
+
+    def standard(key: str, bounds: tuple[float, float] | None) -> tuple[float, float] | None:
+        if bounds and not bounds[0] < bounds[1]:
+            raise InputError(f"{where}: {key} must be [lowest, highest]")
+        return (bounds[0] * factor + offset, bounds[1] * factor + offset) if bounds else None
+
+    return Tag(
+        name=name,
+        role=role,
+        signal=signal,
+        label=entry.label or (signal.label if signal else name),
+        unit=unit,
+        scale=entry.scale,
+        factor=factor,
+        offset=offset,
+        plausible=standard("plausible", entry.plausible)
+        or ((signal.low, signal.high) if signal else (-math.inf, math.inf)),
+        source_id=entry.source_id or name,
+        delay=entry.delay,
+        forecast=entry.forecast or entry.signal == "phosphorus",
+        limits=standard("limits", entry.limits),
+        max_move=None if entry.max_move is None else entry.max_move * factor,
+    )
+
+
+def _check_signals(tags: list[Tag]) -> None:
+    owners: dict[str, str] = {}
+    for tag in tags:
+        if tag.signal and owners.setdefault(tag.signal.name, tag.name) != tag.name:
+            raise InputError(
+                f'tags "{owners[tag.signal.name]}" and "{tag.name}" both have signal "{tag.signal.name}"; '
+                f'keep it on one, and give the other role = "{tag.role}"'
+            )
+    if "gur" not in owners and not {"top_gas_co", "top_gas_co2"} <= owners.keys():
+        raise InputError('[tags] cannot give GUR; add tags with signals "top_gas_co" and "top_gas_co2", or "gur"')

@@ -1,0 +1,1 @@
+"""The optional sections of a furnace file, one a module."""

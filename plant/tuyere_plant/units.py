@@ -1,0 +1,42 @@
+"""Conversion from a tag's unit to the catalogue's."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from tuyere_plant.errors import InputError
+
+if TYPE_CHECKING:
+    import pint
+
+_PLANT_UNITS = (
+    "Nm3 = meter ** 3 = m3 = nm3",
+    "kNm3 = 1000 * Nm3",
+    "kPag = kPa = kpa = KPa",
+    "MPag = MPa = Mpa",
+    "barg = bar",
+    "psig = psi",
+    "tph = tonne / hour",
+)
+
+
+@cache
+def _registry() -> "pint.UnitRegistry[Any]":
+    import pint  # takes 0.3 s, and files already in catalogue units never need it
+
+    registry: pint.UnitRegistry[Any] = pint.UnitRegistry(on_redefinition="ignore")
+    for definition in _PLANT_UNITS:
+        registry.define(definition)
+    return registry
+
+
+@cache
+def conversion(unit: str, target: str) -> tuple[float, float]:
+    """The factor and offset that take a value in `unit` to `target`."""
+    if unit == target:
+        return 1.0, 0.0
+    spelling = unit.replace("Nm³", "Nm3")  # else read as a cubed textile count
+    try:
+        zero, one = (float(_registry().Quantity(value, spelling).to(target).magnitude) for value in (0.0, 1.0))
+    except Exception as error:  # pint's parser raises anything from AssertionError to TokenError
+        raise InputError(f'cannot convert "{unit}" to {target}; write a unit of the same kind as "{target}"') from error
+    return one - zero, zero

@@ -1,0 +1,1 @@
+"""A synthetic furnace, and replay of history into Kafka."""
