@@ -7,6 +7,16 @@ import numpy as np
 
 from tuyere_plant.arrays import Flags, Floats, Ints
 
+_SENTINELS = (-99999.0, -32768.0, -32767.0, -9999.0, -999.0, 32767.0)
+
+
+def is_sentinel(values: Floats) -> Flags:
+    """Numbers that historians and controllers write to mean "no value"."""
+    found: Flags = np.abs(values) >= 1e30
+    for sentinel in _SENTINELS:
+        found |= values == sentinel
+    return found
+
 
 @dataclass(frozen=True)
 class Readings:
