@@ -1,0 +1,103 @@
+"""Reads a furnace's history files into the readings that the daemon would have received."""
+
+import csv
+import logging
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+from python_calamine import CalamineError
+
+from tuyere_plant.errors import InputError
+from tuyere_plant.furnace import Furnace
+from tuyere_plant.history.dumps import is_dump, read_dump
+from tuyere_plant.history.files import Table, open_tables
+from tuyere_plant.history.layout import TagNames, find_layout, first_dated_row
+from tuyere_plant.history.merging import Parts, average, by_arrival, drop_superseded, overlay
+from tuyere_plant.history.notes import Notes
+from tuyere_plant.history.periods import time_weighted
+from tuyere_plant.history.tables import read_table
+from tuyere_plant.names import listing
+from tuyere_plant.readings import Readings
+
+_log = logging.getLogger(__name__)
+
+
+def load_history(furnace: Furnace, paths: Sequence[Path]) -> Readings:
+    """Sorted by arrival. Anything that was left out is logged as a warning."""
+    readings, notes = read_history(furnace, paths)
+    for warning in notes.warnings:
+        _log.warning("Warning: %s", warning)
+    return readings
+
+
+def read_history(furnace: Furnace, paths: Sequence[Path]) -> tuple[Readings, Notes]:
+    notes, nothing = Notes(), Readings.blank([], len(furnace.tags))
+    files = Parts([], [])
+    for path in paths:
+        _add_file(furnace, path, files, notes)
+    process = overlay(files.process or [nothing])
+    files.process.clear()
+    if furnace.history.sampling == "on_change":
+        process = time_weighted(furnace, process)
+    drop_superseded(files.analyses or [nothing])
+    readings = by_arrival(process, overlay(files.analyses or [nothing]))
+    if not len(readings):
+        raise InputError(f"{listing(path.name for path in paths)}: no rows of data for this furnace's tags")
+    heard = readings.present.any(axis=0)
+    absent = [tag.name for tag, there in zip(furnace.tags, heard, strict=True) if not there]
+    if absent and len(process):
+        notes.warnings.append(f"no file has values for {listing(absent)}")
+    return readings, notes
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """Puts the file's name before whatever goes wrong in it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    except (OSError, EOFError, zlib.error, UnicodeError, csv.Error, CalamineError, pa.ArrowException) as error:
+        raise InputError(f"{name}: cannot be read: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _add_file(furnace: Furnace, path: Path, files: Parts, notes: Notes) -> None:
+    with reading(path):
+        parts = read_dump(furnace, path, notes) if is_dump(furnace, path) else _read_tables(furnace, path, notes)
+    for own, whole in ((parts.process, files.process), (parts.analyses, files.analyses)):
+        if own := [part for part in own if len(part)]:
+            whole.append(average(furnace, own, notes))
+
+
+def _read_tables(furnace: Furnace, path: Path, notes: Notes) -> Parts:
+    parts, foreign, found = Parts([], []), [], False
+    for table in open_tables(path, furnace.history.encoding):
+        try:
+            if layout := find_layout(furnace, table):
+                read, found = read_table(furnace, table, layout, notes), True
+                parts.process.extend(read.process)
+                parts.analyses.extend(read.analyses)
+            elif any(cell.strip() for row in table.head for cell in row):
+                foreign.append(table)
+                notes.tables.append(f"{table.name}: ignored, since it has none of the furnace's tags")
+        except InputError as error:
+            sheet = table.name.removeprefix(path.name).removeprefix(", ")
+            raise InputError(f"{sheet}: {error}" if sheet else str(error)) from error
+    if not found:
+        raise InputError(_why_foreign(furnace, foreign[0]) if foreign else "the file is empty")
+    return parts
+
+
+def _why_foreign(furnace: Furnace, table: Table) -> str:
+    start, tags = first_dated_row(table), TagNames(furnace)
+    header = max(table.head[:start] or table.head[:1], key=lambda row: sum(map(bool, row)))
+    if any(tags.among(row) for row in table.head[start:]):
+        return (
+            "the tags stand in rows, not in the header; for this long layout, set tag_column and value_column "
+            f"in [history] to two of {listing(header)}"
+        )
+    garbled = "" if all(name.isascii() for name in header) else " (if those look garbled, set encoding in [history])"
+    return f"no column is named after a tag ({listing(furnace.columns, 4)}); the header has {listing(header)}{garbled}"

@@ -1,0 +1,70 @@
+"""Stops training on a unit that cannot be right."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tuyere_plant.arrays import Floats
+from tuyere_plant.errors import InputError
+from tuyere_plant.furnace import Furnace, Tag
+from tuyere_plant.readings import Readings, is_sentinel
+from tuyere_plant.signals import Signal
+from tuyere_plant.units import conversion
+from tuyere_plant.usual import OTHER_UNITS, WORKING_RANGES
+
+_MOST_SAMPLES = 50_000
+_SCALES = (1e4, 1e3, 100, 10, 0.1, 0.01, 1e-3)
+
+
+@dataclass(frozen=True)
+class UnitGuess:
+    unit: str
+    scale: float = 1
+
+    def __str__(self) -> str:
+        return f'unit = "{self.unit}"' + ("" if self.scale == 1 else f", scale = {self.scale:g}")
+
+
+def check_units(furnace: Furnace, readings: Readings) -> None:
+    if faults := unit_faults(furnace, readings):
+        raise InputError("\n".join(faults))
+
+
+def unit_faults(furnace: Furnace, readings: Readings) -> list[str]:
+    faults = (_fault(tag, readings.values[:, column]) for column, tag in enumerate(furnace.tags))
+    return [fault for fault in faults if fault]
+
+
+def working_level(values: Floats) -> float | None:
+    """What a tag reads while the furnace works: the upper quartile, so that stops and zeros do not count."""
+    values = values[~np.isnan(values)]
+    values = values[:: len(values) // _MOST_SAMPLES + 1]
+    values = values[(values != 0) & ~is_sentinel(values)]
+    return float(np.quantile(values, 0.75, method="higher")) if len(values) else None
+
+
+def likely_unit(signal: Signal, level: float) -> UnitGuess | None:
+    """The commonest unit in which `level` is what a working furnace shows."""
+    low, high = WORKING_RANGES.get(signal.name, (signal.low, signal.high))
+    units = (signal.unit, *OTHER_UNITS.get(signal.name, OTHER_UNITS.get(signal.unit, ())))
+    guesses = [UnitGuess(*unit) if isinstance(unit, tuple) else UnitGuess(unit) for unit in units]
+    for guess in (*guesses, *(UnitGuess(signal.unit, scale) for scale in _SCALES if signal.unit != "degC")):
+        factor, offset = conversion(guess.unit, signal.unit)
+        if low <= level * guess.scale * factor + offset <= high:
+            return guess
+    return None
+
+
+def _fault(tag: Tag, values: Floats) -> str | None:
+    if tag.signal is None or (level := working_level(values)) is None:
+        return None
+    own_limits = tag.plausible != (tag.signal.low, tag.signal.high)
+    low, high = tag.plausible if own_limits else WORKING_RANGES.get(tag.signal.name, tag.plausible)
+    if low <= tag.to_standard(level) <= high:
+        return None
+    guess = likely_unit(tag.signal, level)
+    fix = f"it is probably {guess}" if guess else "check its signal, unit and scale"
+    return (
+        f'tag "{tag.name}" reads about {level:g} {tag.own_unit}, but {tag.signal.name} on a working furnace is '
+        f"{low:g} to {high:g} {tag.signal.unit}; {fix}. If the unit is right, give the tag its own plausible = [low, high]"
+    )
