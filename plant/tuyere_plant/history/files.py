@@ -98,7 +98,7 @@ def _parquet(name: str, file: IO[bytes]) -> Table:
 def _sheets(name: str, file: IO[bytes]) -> Iterator[Table]:
     workbook = CalamineWorkbook.from_filelike(file)
     for sheet in workbook.sheet_names:
-        rows = workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+        rows = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
         head = [[_text(cell) for cell in row] for row in rows[:HEAD_ROWS]]
         yield Table(f"{name}, sheet {sheet}", head, partial(_sheet_blocks, rows))
 

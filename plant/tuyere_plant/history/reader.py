@@ -66,7 +66,7 @@ def reading(name: object) -> Iterator[None]:
 
 def _add_file(furnace: Furnace, path: Path, files: Parts, notes: Notes) -> None:
     with reading(path):
-        parts = read_dump(furnace, path, notes) if is_dump(furnace, path) else _read_tables(furnace, path, notes)
+        parts = (read_dump if is_dump(path, furnace.history.encoding) else _read_tables)(furnace, path, notes)
     for own, whole in ((parts.process, files.process), (parts.analyses, files.analyses)):
         if own := [part for part in own if len(part)]:
             whole.append(average(furnace, own, notes))
