@@ -1,0 +1,1 @@
+"""The multi-objective grey wolf optimiser, for any vectorised problem in a box."""
