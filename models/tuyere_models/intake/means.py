@@ -26,6 +26,9 @@ class Means(NamedTuple):
     mean: Floats
     newest: Floats
     verdict: Codes
+    count: Floats
+    extremes: Floats
+    """(hours, columns, 4) The two lowest and the two highest good samples, in rising order."""
 
 
 def hourly_means(furnace: Furnace, samples: Samples, ends: Ints, rows: Ints) -> Means:
@@ -38,7 +41,9 @@ def hourly_means(furnace: Furnace, samples: Samples, ends: Ints, rows: Ints) -> 
     total, count, newest = np.zeros(shape), np.zeros(shape), np.full(shape, np.nan)
     verdict = np.full(shape, _MISSING, np.int8)
     bounds = np.searchsorted(samples.stamp, ends[:, None] - np.array([2 * HOUR, HOUR, 0]), side="right")
-    _accumulate(*samples, bounds, rows, co, co2, h2, np.full(width + 1, np.nan), total, count, newest, verdict)
+    extremes = np.full((*shape, 4), (np.inf, np.inf, -np.inf, -np.inf))
+    sample = np.full(width + 1, np.nan)
+    _accumulate(*samples, bounds, rows, co, co2, h2, sample, total, count, newest, extremes, verdict)
     with np.errstate(invalid="ignore"):
         mean = total / count
     gur = width - 1
@@ -49,7 +54,7 @@ def hourly_means(furnace: Furnace, samples: Samples, ends: Ints, rows: Ints) -> 
             mean[hour, gur], newest[hour, gur] = mean[hour, reported], newest[hour, reported]
             verdict[hour, gur] = verdict[hour, [gur, co, co2, reported]].max()
     verdict[~np.isnan(mean)] = Verdict.GOOD
-    return Means(*(np.ascontiguousarray(array[:, :GUR]) for array in (mean, newest, verdict)))  # type: ignore[arg-type]
+    return Means(*(np.ascontiguousarray(array[:, :GUR]) for array in (mean, newest, verdict, count, extremes)))  # type: ignore[arg-type]
 
 
 @compiled
@@ -73,6 +78,7 @@ def _accumulate(
     total: Floats,
     count: Floats,
     newest: Floats,
+    extremes: Floats,
     verdict: Codes,
 ) -> None:
     gur = len(sample) - 2
@@ -102,3 +108,8 @@ def _accumulate(
                     total[hour, column] += value
                     count[hour, column] += 1
                     newest[hour, column] = value
+                    lowest, highest = extremes[hour, column, 0], extremes[hour, column, 3]
+                    extremes[hour, column, 0] = min(lowest, value)
+                    extremes[hour, column, 1] = min(extremes[hour, column, 1], max(lowest, value))
+                    extremes[hour, column, 2] = max(extremes[hour, column, 2], min(highest, value))
+                    extremes[hour, column, 3] = max(highest, value)

@@ -88,9 +88,7 @@ class Intake:
         cleaned = self._cleaner.clean(means, closings.lag, states)
         tag_count = len(self._furnace.analysis_tags)
         assay, age = assays.known_assays(analyses, tag_count, ends[closed], closings.row[closed])
-        return Block(
-            ends[closed], states, cleaned.raw, cleaned.clean, cleaned.verdict, means.newest[closed], assay, age
-        )
+        return Block(ends[closed], states, cleaned.raw, cleaned.clean, cleaned.verdict, cleaned.newest, assay, age)
 
     def _no_hours(self) -> Block:
         view = np.empty((0, LAGS, len(self._furnace.process_tags) + 1))
