@@ -32,7 +32,8 @@ def write_stretch(out: Path, simulated: SimulatedFurnace, stretch: Stretch) -> N
         for name, tags in _FILES.items():
             columns = [NAMES.index(tag) for tag in tags]
             rows = readings[readings.present[:, columns[0]]]
-            _write_table(out / name, simulated, rows.time, dict(zip(tags, rows.values[:, columns].T, strict=True)))
+            times = {"time": rows.time} if tags is PROCESS else {"sample_time": rows.time, "report_time": rows.arrival}
+            _write_table(out / name, simulated, times, dict(zip(tags, rows.values[:, columns].T, strict=True)))
         _write_truth(out / "truth", simulated, stretch)
     except OSError as error:
         raise InputError(f"cannot write {error.filename or out}: {error.strerror}") from error
@@ -68,15 +69,15 @@ def hourly_measurements(simulated: SimulatedFurnace, stretch: Stretch) -> dict[s
 def _write_truth(folder: Path, simulated: SimulatedFurnace, stretch: Stretch) -> None:
     ends, means = hourly_truth(simulated, stretch)
     for name, table in (("hours.csv", means), ("truth.csv", hourly_measurements(simulated, stretch))):
-        _write_table(folder / name, simulated, ends, {tag: values.round(5) for tag, values in table.items()})
+        _write_table(folder / name, simulated, {"time": ends}, {tag: values.round(5) for tag, values in table.items()})
     _write_episodes(folder / "events.csv", simulated, stretch.time, simulated.upsets.episodes)
     _write_episodes(folder / "faults.csv", simulated, stretch.time, simulated.instruments.faults)
 
 
-def _write_table(path: Path, simulated: SimulatedFurnace, times: Ints, columns: dict[str, Floats]) -> None:
-    stamps = [rfc3339(time, simulated.furnace.zone) for time in times.tolist()]
+def _write_table(path: Path, simulated: SimulatedFurnace, times: dict[str, Ints], columns: dict[str, Floats]) -> None:
+    stamps = ([rfc3339(time, simulated.furnace.zone) for time in column.tolist()] for column in times.values())
     cells = ([None if math.isnan(value) else value for value in values.tolist()] for values in columns.values())
-    _write_csv(path, ["time", *columns], zip(stamps, *cells, strict=True))
+    _write_csv(path, [*times, *columns], zip(*stamps, *cells, strict=True))
 
 
 def _write_episodes(path: Path, simulated: SimulatedFurnace, times: Ints, episodes: Iterable[Episode]) -> None:

@@ -25,16 +25,16 @@ class Sampling:
     timeline: Timeline
     instruments: dict[str, Instrument]
     time: Ints
+    arrival: Ints
     error: Floats
     gain: Floats
 
     def reported(self, since: int, until: int, true: dict[str, Floats]) -> Readings:
         """The results that arrive in (`since`, `until`]. `true` must be known up to `until`."""
-        delay = max(REPORT_MINUTES[name] for name in self.instruments) * MINUTE
-        due = slice(*np.searchsorted(self.time, (since - delay, until - delay), side="right"))
+        due = (since < self.arrival) & (self.arrival <= until)
         rows = _rows(self.timeline, self.time[due])
         readings = Readings.blank(self.time[due], len(NAMES))
-        readings.arrival[:] += delay
+        readings.arrival[:] = self.arrival[due]
         for index, (name, instrument) in enumerate(self.instruments.items()):
             result = (true[name][rows] + self.error[due, index]) * self.gain[due, index]
             readings.values[:, NAMES.index(name)] = result.round(instrument.decimals)
@@ -48,7 +48,9 @@ def plan_sampling(timeline: Timeline, random: np.random.Generator, load: Floats,
     for instruments, first, every in ((SINTER, 35 * MINUTE, 4 * HOUR), (COKE, 55 * MINUTE, DAY)):
         time = np.arange(timeline.start + first, end, every)
         error = random.standard_normal((len(time), len(instruments))) * _noises(instruments)
-        plans.append(Sampling(timeline, instruments, time, error, np.ones_like(error)))
+        plans.append(
+            Sampling(timeline, instruments, time, _reports(random, time, instruments), error, np.ones_like(error))
+        )
     return plans
 
 
@@ -63,7 +65,13 @@ def _taps(timeline: Timeline, random: np.random.Generator, load: Floats, faulty:
         gain[slipped, 0] = random.choice((0.1, 2, 10), slipped.sum())
     time = timeline.start + minutes * MINUTE
     kept = (minutes < timeline.hours * 60) & (load.take(_rows(timeline, time), mode="clip") > 0)
-    return Sampling(timeline, HOT_METAL, time[kept], error[kept], gain[kept])
+    return Sampling(timeline, HOT_METAL, time[kept], _reports(random, time[kept], HOT_METAL), error[kept], gain[kept])
+
+
+def _reports(random: np.random.Generator, time: Ints, instruments: dict[str, Instrument]) -> Ints:
+    """A result takes between half and twice its usual time."""
+    usual = max(REPORT_MINUTES[name] for name in instruments)
+    return time + random.triangular(usual / 2, usual, 2 * usual, len(time)).astype(np.int64) * MINUTE
 
 
 def _skewed(random: np.random.Generator, count: int) -> Floats:
