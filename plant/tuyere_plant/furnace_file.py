@@ -3,11 +3,12 @@
 import math
 import re
 import tomllib
-from collections.abc import Iterable
+import unicodedata
 from datetime import timedelta
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 import msgspec
@@ -15,14 +16,16 @@ from msgspec import Struct
 
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace, Tag
+from tuyere_plant.names import plain, suggestion
 from tuyere_plant.settings.advice import AdviceSettings
 from tuyere_plant.settings.history import HistorySettings
 from tuyere_plant.settings.source import SourceSettings
 from tuyere_plant.settings.training import TrainingSettings
-from tuyere_plant.signals import CATALOGUE, Role
+from tuyere_plant.signals import CATALOGUE, Role, gives_gur
 from tuyere_plant.units import conversion
 
 MAX_TAGS = 500
+MAX_BYTES = 2**20
 _ID = re.compile(r"\w[\w.-]{0,63}")
 Section = TypeVar("Section", bound=Struct)
 
@@ -54,6 +57,8 @@ class _File(Struct, forbid_unknown_fields=True):
 
 def load_furnace(path: Path) -> Furnace:
     try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"over {MAX_BYTES} bytes, too large for a furnace file; it goes before the history files")
         return parse_furnace(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
@@ -66,8 +71,8 @@ def load_furnace(path: Path) -> Furnace:
 def parse_furnace(text: str) -> Furnace:
     try:
         file = _section(tomllib.loads(text), _File, "the file")
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML: {error}") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"not valid TOML: {error}{_toml_fix(text, str(error))}") from error
     if not _ID.fullmatch(file.id):
         raise InputError(f'id "{file.id}" must be 1 to 64 letters, digits, dots, dashes or underscores')
     if len(file.tags) > MAX_TAGS:
@@ -76,47 +81,78 @@ def parse_furnace(text: str) -> Furnace:
         raise InputError('grace must be over zero and under an hour, such as "PT10M"')
     tags = [_tag(name, entry) for name, entry in file.tags.items()]
     _check_signals(tags)
+    history = _section(file.history, HistorySettings, "[history]")
+    if history.timezone is not None:
+        zone_named(history.timezone, "timezone in [history]")
     return Furnace(
         id=file.id,
-        zone=_zone(file.timezone),
+        zone=zone_named(file.timezone),
         tags=tuple(sorted(tags, key=lambda tag: not tag.role.is_process)),
         grace=file.grace,
-        history=_section(file.history, HistorySettings, "[history]"),
+        history=history,
         source=_section(file.source, SourceSettings, "[source]"),
         advice=_section(file.advice, AdviceSettings, "[advice]"),
         training=_section(file.training, TrainingSettings, "[training]"),
     )
 
 
-def _suggestion(word: str, choices: Iterable[str]) -> str:
-    choices = sorted(choices)
-    close = get_close_matches(word, choices, n=1)
-    return f'did you mean "{close[0]}"?' if close else f"choose from {', '.join(choices)}"
+def _toml_fix(text: str, error: str) -> str:
+    number = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1].strip() if number else ""
+    if odd := re.search("[\u00a0\u2018\u2019\u201c\u201d\u3000\uff0c\uff1d]", line):
+        return f"; retype the {unicodedata.name(odd[0]).lower()} in {line[:80]!r} as its plain character"
+    if re.match(r"[^\s=\"'\[#][^=]*=", line) and not re.match(r"[A-Za-z0-9_.-]+\s*=", line):
+        return f"; put quotation marks round the name in {line[:80]!r}"
+    return f" in {line[:80]!r}" if line else ""
 
 
 def _section(table: object, kind: type[Section], where: str) -> Section:
-    for key in table if isinstance(table, dict) else ():
-        if key not in kind.__struct_fields__:
-            raise InputError(f'unknown key "{key}" in {where}; {_suggestion(key, kind.__struct_fields__)}')
+    if not isinstance(table, dict):
+        raise InputError(f'{where} must be a table of keys and values, such as {{ signal = "top_gas_co", unit = "%" }}')
+    kinds = {field.name: field.type for field in msgspec.structs.fields(kind)}
+    for key in table.keys() - kinds.keys():
+        raise InputError(f'unknown key "{key}" in {where}; {suggestion(key, kinds)}')
+    for key, value in table.items():
+        try:
+            msgspec.convert(value, kinds[key])
+        except msgspec.ValidationError as error:
+            raise InputError(f"{key} in {where}: {error}{_fix(value, kinds[key])}") from error
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
-        raise InputError(f"in {where}: {str(error).replace('`$.', '`')}") from error
+        raise InputError(f"in {where}: {error}".replace("Object missing required field", "add the key")) from error
 
 
-def _zone(name: str) -> ZoneInfo:
+def _fix(value: object, kind: object) -> str:
+    for option in get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,):
+        if option is Role or get_origin(option) is Literal:
+            return f"; {suggestion(str(value), Role if option is Role else get_args(option))}"
+        if option is timedelta:
+            return '; write an ISO 8601 duration, such as "PT30M" for 30 minutes or "P7D" for 7 days'
+        if get_origin(option) is tuple and not isinstance(value, list):
+            return "; write a list, in square brackets"
+    return ""
+
+
+def zone_named(name: str, key: str = "timezone") -> ZoneInfo:
+    if not name:
+        raise InputError(f'{key} is empty; set it to an IANA zone name, such as "Asia/Shanghai" or "Europe/Berlin"')
     try:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-        example = next(iter(get_close_matches(name, available_timezones(), n=1)), "Asia/Shanghai")
-        raise InputError(f'timezone "{name}" is not an IANA zone name, such as "{example}"') from error
+        zones = sorted(available_timezones())
+        alike = [zone for zone in zones if plain(zone).endswith(plain(name))] or get_close_matches(name, zones, n=1)
+        example = alike[0] if alike else "Asia/Shanghai"
+        raise InputError(f'{key} "{name}" is not an IANA zone name, such as "{example}"') from error
 
 
 def _tag(name: str, table: object) -> Tag:
     where = f'tag "{name}"'
+    if isinstance(table, dict) and (steps := [key for key, value in table.items() if isinstance(value, dict)]):
+        raise InputError(f'{where}: put quotation marks round a name with dots, as in "{name}.{steps[0]}"')
     entry = _section(table, _TagEntry, where)
     if entry.signal is not None and entry.signal not in CATALOGUE:
-        raise InputError(f'{where}: unknown signal "{entry.signal}"; {_suggestion(entry.signal, CATALOGUE)}')
+        raise InputError(f'{where}: unknown signal "{entry.signal}"; {suggestion(entry.signal, CATALOGUE)}')
     signal = CATALOGUE[entry.signal] if entry.signal else None
     role = entry.role or (signal.role if signal else None)
     if role is None:
@@ -164,11 +200,14 @@ def _tag(name: str, table: object) -> Tag:
 
 def _check_signals(tags: list[Tag]) -> None:
     owners: dict[str, str] = {}
+    senders: dict[str, str] = {}
     for tag in tags:
+        if senders.setdefault(tag.source_id, tag.name) != tag.name:
+            raise InputError(f'tags "{senders[tag.source_id]}" and "{tag.name}" have the same source_id; change one')
         if tag.signal and owners.setdefault(tag.signal.name, tag.name) != tag.name:
             raise InputError(
                 f'tags "{owners[tag.signal.name]}" and "{tag.name}" both have signal "{tag.signal.name}"; '
                 f'keep it on one, and give the other role = "{tag.role}"'
             )
-    if "gur" not in owners and not {"top_gas_co", "top_gas_co2"} <= owners.keys():
+    if not gives_gur(owners.keys()):
         raise InputError('[tags] cannot give GUR; add tags with signals "top_gas_co" and "top_gas_co2", or "gur"')

@@ -1,13 +1,19 @@
 """Comparing names as people type them."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
 def plain(name: str) -> str:
     """Without differences of letter case, width or spacing."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def position(names: Sequence[str], wanted: Sequence[str]) -> int | None:
+    """Where the first of the wanted names that is there stands."""
+    spellings = [plain(name) for name in names]
+    return next((spellings.index(plain(name)) for name in wanted if name and plain(name) in spellings), None)
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ Limits let a small or stopped furnace through. They are general ironmaking knowl
 replace them for any tag with `plausible`.
 """
 
+from collections.abc import Set
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -82,3 +83,7 @@ CATALOGUE = {
 
 GAS_SUM_LIMITS = (35.0, 55.0)
 """CO + CO2 in per cent. Outside, the analyser is purging, calibrating or drawing air."""
+
+
+def gives_gur(signals: Set[str]) -> bool:
+    return "gur" in signals or {"top_gas_co", "top_gas_co2"} <= signals

@@ -1,5 +1,7 @@
 """Conversion from a tag's unit to the catalogue's."""
 
+import re
+import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +17,20 @@ _PLANT_UNITS = (
     "MPag = MPa = Mpa",
     "barg = bar",
     "psig = psi",
-    "tph = tonne / hour",
+    "tph = tonne / hour = TPH",
+    "ksc = kilogram_force / centimeter ** 2",
 )
+
+
+_SPELLINGS = {
+    r"^(°|º|deg ?)?C$": "degC",
+    r"^(°|º|deg ?)?F$": "degF",
+    r"(?i)^(wt|vol|vt|mass)\.? ?%$": "%",
+    r"(?i)^kgf?/cm2g?$": "ksc",
+    r"(?i)(?<![a-z])nm\^?3": "Nm3",  # else read as a cubed textile count
+    r"^fraction$": "1",
+}
+"""As plants write them, where Pint would read something else or nothing."""
 
 
 @cache
@@ -34,7 +48,13 @@ def conversion(unit: str, target: str) -> tuple[float, float]:
     """The factor and offset that take a value in `unit` to `target`."""
     if unit == target:
         return 1.0, 0.0
-    spelling = unit.replace("Nm³", "Nm3")  # else read as a cubed textile count
+    spelling = unicodedata.normalize("NFKC", unit).strip()
+    for written, meant in _SPELLINGS.items():
+        spelling = re.sub(written, meant, spelling)
+    if re.search(r"\btons?\b", spelling):
+        raise InputError(f'"{unit}" could mean metric or short tons; write "t" or "short_ton"')
+    if len(spelling) > 40 or len(re.findall(r"\*\*|\^", spelling)) > 1:
+        raise InputError(f'"{unit[:40]}" is not a unit; write one of the same kind as "{target}"')
     try:
         zero, one = (float(_registry().Quantity(value, spelling).to(target).magnitude) for value in (0.0, 1.0))
     except Exception as error:  # pint's parser raises anything from AssertionError to TokenError

@@ -24,8 +24,9 @@ OTHER_UNITS: dict[str, tuple[str | tuple[str, float], ...]] = {
     "blast_volume": ("Nm3/h", ("Nm3/h", 1e4), "kNm3/h"),
     "oxygen_flow": ("Nm3/min", "kNm3/h"),
     "coal_rate": ("kg/h", "kg/min"),
+    "phosphorus": (("%", 100), ("%", 0.001), "ppm"),
     "kPa": ("MPa", "bar", "mbar", "Pa", "psi"),
     "degC": ("degF", "K"),
-    "%": (("%", 100), "ppm"),
+    "%": (("%", 100), ("%", 0.1), ("%", 0.01), "ppm"),
 }
 """By signal, else by the catalogue's unit; the commonest first. A pair is a unit and a scale."""

@@ -24,7 +24,7 @@ from tuyere_plant.native import decode_reading
 MAX_DOCUMENT = 2**26
 """Characters in a dump that is one JSON array, which must be held whole."""
 _SKIPPED = re.compile(r"\s*(#|//|```|$)")
-_FORMAT_HINTS = {"telegraf": b'"fields"', "kepware": b'"id"', "opcua": b'"Payload"'}
+_FORMAT_MARKS = {"telegraf": rb'"fields"|^\s*[^\s{\[]', "kepware": rb'"values"\s*:\s*\[', "opcua": rb'"Payload"|"ua-'}
 
 
 def is_dump(path: Path, encoding: str | None) -> bool:
@@ -35,6 +35,11 @@ def is_dump(path: Path, encoding: str | None) -> bool:
     return any(
         re.match(r'(\[\s*)?\{\s*("|$)|\[$', line) or ((m := LINE.fullmatch(line)) and m["stamp"]) for line in top
     )
+
+
+def format_of(payload: bytes) -> str | None:
+    """The connector that seems to have written a message."""
+    return next((kind for kind, mark in _FORMAT_MARKS.items() if re.search(mark, payload)), None)
 
 
 def messages(path: Path, encoding: str | None) -> Iterator[tuple[str, bytes]]:
@@ -101,8 +106,7 @@ def _why_empty(furnace: Furnace, first: bytes, faults: list[str], unclaimed: Cou
     if unclaimed:
         keys = "source_id, and match in [source]" if furnace.source.match else "source_id"
         return f"no message has a tag of this furnace; they name {listing(unclaimed)}; check each tag's {keys}"
-    likely = next((kind for kind, mark in _FORMAT_HINTS.items() if mark in first), None)
-    likely = "telegraf" if first[:1] not in b"{[" else likely
+    likely = format_of(first)
     if likely and likely != furnace.source.format:
         return f'these look like {likely} messages; set format = "{likely}" in [source]'
     return faults[0] if faults else "no message has any values"

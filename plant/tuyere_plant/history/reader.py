@@ -14,11 +14,12 @@ from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace
 from tuyere_plant.history.dumps import is_dump, read_dump
 from tuyere_plant.history.files import Table, open_tables
-from tuyere_plant.history.layout import TagNames, find_layout, first_dated_row
+from tuyere_plant.history.layout import TagNames, find_layout
 from tuyere_plant.history.merging import Parts, average, by_arrival, drop_superseded, overlay
 from tuyere_plant.history.notes import Notes
 from tuyere_plant.history.periods import time_weighted
 from tuyere_plant.history.tables import read_table
+from tuyere_plant.history.time_columns import first_data_row
 from tuyere_plant.names import listing
 from tuyere_plant.readings import Readings
 
@@ -92,7 +93,7 @@ def _read_tables(furnace: Furnace, path: Path, notes: Notes) -> Parts:
 
 
 def _why_foreign(furnace: Furnace, table: Table) -> str:
-    start, tags = first_dated_row(table), TagNames(furnace)
+    start, tags = first_data_row(table), TagNames(furnace)
     header = max(table.head[:start] or table.head[:1], key=lambda row: sum(map(bool, row)))
     if any(tags.among(row) for row in table.head[start:]):
         return (

@@ -2,7 +2,6 @@
 
 from zoneinfo import ZoneInfo
 
-import numpy as np
 import pyarrow.compute as pc
 
 from tuyere_plant.arrays import Flags, Ints

@@ -45,14 +45,16 @@ def working_level(values: Floats) -> float | None:
 
 def likely_unit(signal: Signal, level: float) -> UnitGuess | None:
     """The commonest unit in which `level` is what a working furnace shows."""
-    low, high = WORKING_RANGES.get(signal.name, (signal.low, signal.high))
     units = (signal.unit, *OTHER_UNITS.get(signal.name, OTHER_UNITS.get(signal.unit, ())))
     guesses = [UnitGuess(*unit) if isinstance(unit, tuple) else UnitGuess(unit) for unit in units]
-    for guess in (*guesses, *(UnitGuess(signal.unit, scale) for scale in _SCALES if signal.unit != "degC")):
-        factor, offset = conversion(guess.unit, signal.unit)
-        if low <= level * guess.scale * factor + offset <= high:
-            return guess
-    return None
+    guesses += [UnitGuess(signal.unit, scale) for scale in _SCALES if signal.unit not in ("degC", "%")]
+    return next((guess for guess in guesses if fits(signal, level, guess)), None)
+
+
+def fits(signal: Signal, level: float, guess: UnitGuess) -> bool:
+    low, high = WORKING_RANGES.get(signal.name, (signal.low, signal.high))
+    factor, offset = conversion(guess.unit, signal.unit)
+    return low <= level * guess.scale * factor + offset <= high
 
 
 def _fault(tag: Tag, values: Floats) -> str | None:

@@ -1,0 +1,42 @@
+"""`tuyere inspect`."""
+
+from pathlib import Path
+
+import click
+
+from tuyere_daemon.commands.options import OUTPUT_FILE, furnace_argument, history_argument
+from tuyere_plant.errors import InputError
+
+
+@click.command()
+@furnace_argument
+@history_argument
+@click.option("--hours", type=OUTPUT_FILE, metavar="F.csv", help="Write the hourly values, before 3-sigma cleaning.")
+@click.option("--report", type=OUTPUT_FILE, metavar="F.html", help="Write a page with a plot of every tag.")
+def command(furnace_file: Path, history: tuple[Path, ...], hours: Path | None, report: Path | None) -> None:
+    """Show how history files are read: span, gaps, stops, faulty tags and what cleaning would change."""
+    from tuyere_daemon.inspection.findings import examine
+    from tuyere_daemon.inspection.hours_file import hours_csv
+    from tuyere_daemon.inspection.terminal import show
+    from tuyere_plant.furnace_file import load_furnace
+    from tuyere_plant.history import read_history
+
+    for output in filter(None, (hours, report)):
+        if output.exists() and any(output.samefile(source) for source in (furnace_file, *history)):
+            raise InputError(f"{output} is one of the inputs; write to another file")
+    furnace = load_furnace(furnace_file)
+    findings = examine(furnace, *read_history(furnace, history))
+    if hours:
+        _write(hours, hours_csv(findings))
+    if report:
+        from tuyere_daemon.inspection.page import page
+
+        _write(report, page(findings))
+    show(findings)
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error

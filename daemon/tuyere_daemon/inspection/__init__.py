@@ -1,0 +1,1 @@
+"""What `tuyere inspect` finds in a history, and the three forms in which it shows that."""

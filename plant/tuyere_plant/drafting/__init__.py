@@ -1,0 +1,1 @@
+"""Drafts a furnace file from history files alone."""
