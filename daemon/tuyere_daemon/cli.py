@@ -22,6 +22,7 @@ _MODULES = {
     "models": "models",
     "import": "import_history",
     "backup": "backup",
+    "restore": "restore",
 }
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tuyere_daemon.commands.options import INPUT_FILE
+from tuyere_daemon.commands.options import INPUT_FILE, service_option
 from tuyere_daemon.kafka.cluster import Cluster
 from tuyere_plant.errors import InputError
 
@@ -35,8 +35,7 @@ def kafka_options(command: Callable[..., None]) -> Callable[..., None]:
 
     decorated: Callable[..., None] = with_cluster
     for name, details in reversed(_OPTIONS.items()):
-        flag, variable = f"--{name.replace('_', '-')}", f"TUYERE_{name.upper()}"
-        decorated = click.option(flag, envvar=variable, show_envvar=True, show_default=True, **details)(decorated)
+        decorated = service_option(f"--{name.replace('_', '-')}", **details)(decorated)
     return decorated
 
 

@@ -1,0 +1,1 @@
+"""`tuyere demo`: the whole product on one machine, with nothing else installed."""
