@@ -1,0 +1,40 @@
+# `make install TORCH=cpu` takes PyTorch's 200 MB CPU build from its makers instead of the 5 GB default.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --python $(BIN)/python --constraint constraints.txt $(if $(TORCH),--torch-backend $(TORCH))
+INPUTS := pyproject.toml constraints.txt
+
+.PHONY: install demo test lint bench constraints
+
+install: .venv/installed
+
+demo: .venv/installed
+	$(BIN)/tuyere demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks.speed
+
+constraints: | $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --extra bench --no-header --no-annotate \
+		--output-file constraints.txt pyproject.toml
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+.venv/installed: $(INPUTS) | $(BIN)/uv
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-%: $(INPUTS) | $(BIN)/uv
+	$(INSTALL) --editable '.[dev,$*]'
+	@touch $@ .venv/installed
