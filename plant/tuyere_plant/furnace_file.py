@@ -120,7 +120,7 @@ def _section(table: object, kind: type[Section], where: str) -> Section:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
-        raise InputError(f"in {where}: {error}".replace("Object missing required field", "add the key")) from error
+        raise InputError(f"{where}: {error}".replace(": Object missing required field", " lacks the key")) from error
 
 
 def _fix(value: object, kind: object) -> str:

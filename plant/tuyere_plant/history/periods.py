@@ -51,7 +51,7 @@ def stamp_at_end(furnace: Furnace, readings: Readings) -> Readings:
 
 
 def time_weighted(furnace: Furnace, changes: Readings) -> Readings:
-    """Each period's mean of values that hold until the next change, or for `longest_hold`, up to the last hour's end."""
+    """Each period's mean of values that hold until the next change or `longest_hold`, to the last hour's end."""
     if not len(changes):
         return changes
     period = milliseconds(furnace.history.period or _ON_CHANGE_PERIOD)

@@ -20,7 +20,7 @@ from tuyere_plant.history.notes import Notes
 from tuyere_plant.history.periods import time_weighted
 from tuyere_plant.history.tables import read_table
 from tuyere_plant.history.time_columns import first_data_row
-from tuyere_plant.names import listing
+from tuyere_plant.names import listing, position
 from tuyere_plant.readings import Readings
 
 _log = logging.getLogger(__name__)
@@ -93,8 +93,11 @@ def _read_tables(furnace: Furnace, path: Path, notes: Notes) -> Parts:
 
 
 def _why_foreign(furnace: Furnace, table: Table) -> str:
-    start, tags = first_data_row(table), TagNames(furnace)
+    start, tags, settings = first_data_row(table), TagNames(furnace), furnace.history
     header = max(table.head[:start] or table.head[:1], key=lambda row: sum(map(bool, row)))
+    for key, name in (("tag_column", settings.tag_column), ("value_column", settings.value_column)):
+        if name and position(header, [name]) is None:
+            return f'has no {key} "{name}"; the header has {listing(header)}'
     if any(tags.among(row) for row in table.head[start:]):
         return (
             "the tags stand in rows, not in the header; for this long layout, set tag_column and value_column "

@@ -17,7 +17,7 @@ from tuyere_plant.history.quality import good_codes
 
 @dataclass(frozen=True)
 class Rows:
-    """A table's cells below its header. A wide table has a column for each of the furnace's tags, a long one has one."""
+    """The cells below a header. `values` has a column for each of the furnace's tags or, if long, just one."""
 
     values: Floats
     filled: Flags

@@ -43,7 +43,7 @@ def read_stamps(furnace: Furnace, cells: Cells, matter: Flags, series: Ints, fir
         if dated.any():
             fix = f'time_format "{settings.time_format}"' if settings.time_format else "the column's one time_format"
             raise InputError(f"the time in {first(dated)} is not a real date, or does not fit {fix}; correct either")
-        warnings.append(f"left out {unread.sum()} rows that have numbers but no time, from {first(unread)}")
+        warnings.append(f"rows with numbers but no time are left out: {unread.sum()}, from {first(unread)}")
     instants = to_instants(times, zone, series)
     if (skipped := instants.skipped & matter).any():
         raise InputError(
@@ -52,7 +52,7 @@ def read_stamps(furnace: Furnace, cells: Cells, matter: Flags, series: Ints, fir
         )
     if (doubtful := instants.doubtful & matter).any():
         warnings.append(
-            f"{doubtful.sum()} rows, from {first(doubtful)}, fall in the hour that the clocks repeat, and the order "
-            "of the rows does not say which time round; they may be an hour out"
+            f"rows in the hour that the clocks repeat may be an hour out, since their order does not say which time "
+            f"round it is: {doubtful.sum()}, from {first(doubtful)}"
         )
     return instants.time, warnings

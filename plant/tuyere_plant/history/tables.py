@@ -58,7 +58,9 @@ def _times(furnace: Furnace, table: Table, layout: Layout, rows: Rows, notes: No
     cells = cells if columns.clock is None else with_clock(cells, rows.text[columns.clock])
     time, warnings = read_stamps(furnace, cells, matter, series, layout.header + 2)
     if (matter & (time == NO_TIME)).sum() > max(5, matter.sum() / 10) or (matter.any() and (time == NO_TIME).all()):
-        raise InputError(f"{warnings[0].removeprefix('left out ')}; fill them in, or correct time_columns in [history]")
+        raise InputError(
+            f"too many {warnings[0].replace(' are left out', '')}; fill them in, or correct time_columns in [history]"
+        )
     notes.warnings += [f"{table.name}: {warning}" for warning in warnings]
     if _repeats_days(time[process & (time != NO_TIME)], series[process & (time != NO_TIME)]):
         days = parse_times(cells, furnace.history.time_format).stamps[process]

@@ -70,9 +70,7 @@ def _only(choices: Sequence[int], names: Sequence[str]) -> int:
         return choices[0]
     problem = "more than one column of times" if choices else "no column of times"
     among = [names[column] for column in choices] or names
-    raise InputError(
-        f'found {problem} among {listing(among)}; name it in [history]: time_columns = ["{among[0][:40]}"]'
-    )
+    raise InputError(f"found {problem} among {listing(among)}; name the one to use in time_columns, in [history]")
 
 
 def _mostly(pattern: str, cells: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tuyere_plant.arrays import Floats
+from tuyere_plant.clock import DAY
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace, Tag
 from tuyere_plant.readings import Readings, is_sentinel
@@ -13,6 +14,8 @@ from tuyere_plant.units import conversion
 from tuyere_plant.usual import OTHER_UNITS, WORKING_RANGES
 
 _MOST_SAMPLES = 50_000
+_LONGEST_STOP = 14 * DAY
+_WITNESSES = ("blast_volume", "blast_pressure", "top_gas_co2")
 _SCALES = (1e4, 1e3, 100, 10, 0.1, 0.01, 1e-3)
 
 
@@ -31,8 +34,17 @@ def check_units(furnace: Furnace, readings: Readings) -> None:
 
 
 def unit_faults(furnace: Furnace, readings: Readings) -> list[str]:
-    faults = (_fault(tag, readings.values[:, column]) for column, tag in enumerate(furnace.tags))
-    return [fault for fault in faults if fault]
+    levels = {
+        tag: level
+        for column, tag in enumerate(furnace.tags)
+        if tag.signal and (level := working_level(readings.values[:, column])) is not None
+    }
+    wrong = {tag: level for tag, level in levels.items() if not _is_working(tag, level)}
+    if wrong and np.ptp(readings.time) < _LONGEST_STOP:
+        # So short a history may be all stop or restart, when low values are true.
+        blowing = any(tag.signal and tag.signal.name in _WITNESSES for tag in levels.keys() - wrong.keys())
+        wrong = {tag: level for tag, level in wrong.items() if _is_far_out(tag, level, blowing)}
+    return [_fault(tag, tag.signal, level) for tag, level in wrong.items() if tag.signal]
 
 
 def working_level(values: Floats) -> float | None:
@@ -57,16 +69,26 @@ def fits(signal: Signal, level: float, guess: UnitGuess) -> bool:
     return low <= level * guess.scale * factor + offset <= high
 
 
-def _fault(tag: Tag, values: Floats) -> str | None:
-    if tag.signal is None or (level := working_level(values)) is None:
-        return None
-    own_limits = tag.plausible != (tag.signal.low, tag.signal.high)
-    low, high = tag.plausible if own_limits else WORKING_RANGES.get(tag.signal.name, tag.plausible)
-    if low <= tag.to_standard(level) <= high:
-        return None
-    guess = likely_unit(tag.signal, level)
+def _working_range(tag: Tag) -> tuple[float, float]:
+    if tag.signal is None or tag.plausible != (tag.signal.low, tag.signal.high):
+        return tag.plausible
+    return WORKING_RANGES.get(tag.signal.name, tag.plausible)
+
+
+def _is_working(tag: Tag, level: float) -> bool:
+    low, high = _working_range(tag)
+    return low <= tag.to_standard(level) <= high
+
+
+def _is_far_out(tag: Tag, level: float, blowing: bool) -> bool:
+    (low, high), standard = _working_range(tag), tag.to_standard(level)
+    return standard > 1.3 * high or (standard < low / 4 and (blowing or not tag.role.is_process))
+
+
+def _fault(tag: Tag, signal: Signal, level: float) -> str:
+    (low, high), guess = _working_range(tag), likely_unit(signal, level)
     fix = f"it is probably {guess}" if guess else "check its signal, unit and scale"
     return (
-        f'tag "{tag.name}" reads about {level:g} {tag.own_unit}, but {tag.signal.name} on a working furnace is '
-        f"{low:g} to {high:g} {tag.signal.unit}; {fix}. If the unit is right, give the tag its own plausible = [low, high]"
+        f'tag "{tag.name}" reads about {level:g} {tag.own_unit}, but {signal.name} on a working furnace is {low:g} to '
+        f"{high:g} {signal.unit}; {fix} (if its unit is right, give the tag its own plausible = [low, high])"
     )
