@@ -18,11 +18,13 @@ from tuyere_daemon.jobs.runner import run_jobs
 from tuyere_daemon.kafka.cluster import Cluster
 from tuyere_daemon.kafka.log_audit import LogAudit
 from tuyere_daemon.kafka.topics import DENIED, KAFKA_FAULTS, UnreachableError, denial, ensure_topics
+from tuyere_daemon.relay import run_relay
 from tuyere_daemon.sensors import Sensors, live_model, warm_up
 from tuyere_daemon.store import Store, retention, states
 from tuyere_daemon.web import serve_http
 from tuyere_daemon.writer import Writer
 from tuyere_plant.clock import DAY
+from tuyere_plant.connectors.routing import sources
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace
 
@@ -43,6 +45,7 @@ class Settings:
 
 def check_store(store: Store, furnaces: Mapping[str, Furnace], cluster: Cluster) -> None:
     topic = cluster.topic("readings")
+    sources(furnaces, topic)
     for other in {position.topic for position in states.positions(store)}:
         if (
             other.endswith(".readings")
@@ -86,6 +89,8 @@ async def _run(context: Context, settings: Settings) -> None:
             run_jobs(context, "retraining"),
             warming,
         ]
+        if sources(context.furnaces, context.cluster.topic("readings")):
+            parts.append(run_relay(context.cluster, settings.group, context.furnaces, context.store, context.health))
         if settings.keep_days:
             parts.append(_prune(context, settings.keep_days * DAY))
         try:
