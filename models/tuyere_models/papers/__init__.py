@@ -1,0 +1,1 @@
+"""The two papers' own methods, tested forward in time beside the sensor."""
