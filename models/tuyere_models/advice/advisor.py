@@ -16,9 +16,9 @@ from tuyere_plant.arrays import Arrays, Floats, Ints
 from tuyere_plant.furnace import Furnace
 
 LEAST_DAYS = 14
-_MOST_DAYS = 365
+_MOST_DAYS = 730
 # Two months hold about a hundred independent episodes: too few for the paper's 50,000 weights.
-_DESIGN = Design(encoder=(16,), dense=(32, 16), mixture=(32,), learning_rate=2e-3, weight_decay=0.1, max_steps=1000)
+_DESIGN = Design(encoder=(16,), dense=(32, 16), mixture=(32,), learning_rate=3e-3, weight_decay=0.1, max_steps=600)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Advisor:
 
 
 def fit_advisor(furnace: Furnace, hours: Block) -> Arrays:
-    """Fits on the last year of `hours`. Empty if there is no control, or under `LEAST_DAYS` of usable hours."""
+    """Fits on the last two years of `hours`. Empty if there is no control, or under `LEAST_DAYS` of usable hours."""
     layout, hours = Layout.of(furnace), hours[-24 * _MOST_DAYS :]
     if not len(layout.free) or len(hours) < 24 * LEAST_DAYS:
         return {}

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from tuyere_models.advice.layout import Layout
-from tuyere_models.block import ASSAYS, Block, State
+from tuyere_models.block import Block, State
 from tuyere_plant.arrays import Floats, Ints
 from tuyere_plant.clock import HOUR
 
 WINDOW = 12
 """Hours averaged before a move, and again after it."""
-_SETTLING = 4  # hours skipped between the two windows
+_SETTLING = 8  # hours skipped between the two windows
 _RESPONSE_HOURS = {"phosphorus": 4.0, "gur": 1.5}  # the hearth mixes; the gas answers at once
 _DESCENT_HOURS = 7
 _MOST_DETECTIONS = 24
@@ -32,6 +32,8 @@ class Episodes:
     """The moves that followed the outcome, and so cannot have caused it."""
     circumstances: Floats
     """What was known before the move and might have prompted it, and changes in the burden. NaN where unknown."""
+    heat: Floats
+    """Changes in the hearth's heat alongside the outcome."""
     materials: Floats
     detections: Floats
     """Changes of `detection_columns`."""
@@ -58,7 +60,9 @@ def find_episodes(layout: Layout, hours: Block) -> Episodes:
         ),
         _departure(state, 6, 48),
         _change(charged),
+        _departure(charged, 12, 48),
     ]
+    heat = np.array([_hourly_assays(hours, column) for column in layout.heat]).reshape(-1, len(hours)).T
     outcome, moves = _change(objective)[:, 0], _change(controls)
     steady = _shifted(_mean(running[:, None] * 1.0, WINDOW + _SPAN), _SPAN)[:, 0] >= 0.85
     rows = steady & np.isfinite(outcome)
@@ -67,6 +71,7 @@ def find_episodes(layout: Layout, hours: Block) -> Episodes:
         moves=moves[rows],
         next_moves=_shifted(_change(process[:, layout.free]), _SPAN)[rows],
         circumstances=np.hstack(circumstances)[rows],
+        heat=_change(heat)[rows],
         materials=grades[rows],
         detections=_change(felt[:, columns])[rows],
         detection_columns=columns,
@@ -75,7 +80,7 @@ def find_episodes(layout: Layout, hours: Block) -> Episodes:
 
 def _hourly_assays(hours: Block, column: int) -> Floats:
     """The mean of the results sampled in each hour, whenever they were reported."""
-    newest_first = np.s_[::-1, column, :ASSAYS]
+    newest_first = np.s_[::-1, column]
     values, ages = hours.assay[newest_first], hours.assay_age[newest_first]
     known = np.isfinite(values)
     sampled = np.rint(hours.end[::-1, None] - ages * HOUR)[known]

@@ -1,8 +1,9 @@
 """What history says about each control's effect, and how far that can be trusted.
 
 Operators react to the furnace, so a plain regression mistakes their reasons for their effects. Moves and outcomes are
-first cleared of what the circumstances explain. Two checks remain: whether effects fitted on the past foretell later
-outcomes, and whether outcomes go with moves made only afterwards, which shows a cause that nothing measures.
+first cleared of what the circumstances and the hearth's heat explain. Three checks remain: whether effects fitted on
+the past foretell later outcomes; whether outcomes go with moves made only afterwards, which shows a cause that nothing
+measures; and how much bias the heat could still leave, since assays show it only roughly.
 """
 
 from dataclasses import dataclass
@@ -19,7 +20,8 @@ _CORRELATED_HOURS = 72
 _FOLDS = 6
 _EMBARGO = 3 * WINDOW  # episodes this close share hours
 _RIDGE = 0.01
-_MISSPECIFICATION = 0.15  # relative error allowed for unknown delays and curvature
+_REACTION = 0.6  # the correlation allowed between a move and the heat that may have prompted it
+_MISSPECIFICATION = 0.25  # relative error allowed in each effect for unknown delays and curvature
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,18 @@ class Evidence:
     placebo: Floats
     """The apparent effect of later moves, which is zero unless a hidden cause drives both."""
     placebo_covariance: Floats
+    confounding: Floats
+    """Like a covariance: the bias there would be if operators made part of each move in answer to the hearth's heat."""
     forward: Floats
     """(2,) On episodes after those fitted: the share of the foretold change that came true, and its standard error."""
 
-    def margin(self, move: Floats) -> float:
-        """Half the width of the 90 % interval of a move's effect."""
+    def margin(self, move: Floats, noise: Floats) -> float:
+        """Half the width of the 90 % interval of a move's effect, given the noise in each control's present value."""
         sampling = move @ self.covariance @ move
         hidden = max(0.0, (move @ self.placebo) ** 2 - move @ self.placebo_covariance @ move)
-        return Z90 * float(np.sqrt(sampling + hidden + (_MISSPECIFICATION * move @ self.effect) ** 2))
+        inexact = self.effect**2 @ ((_MISSPECIFICATION * move) ** 2 + np.where(move != 0, noise, 0) ** 2)
+        chance = Z90 * np.sqrt(sampling + hidden + inexact)
+        return float(np.hypot(chance, np.sqrt(max(0.0, move @ self.confounding @ move))))
 
     @property
     def forward_score(self) -> float:
@@ -51,15 +57,35 @@ def weigh(episodes: Episodes) -> tuple[Evidence, Floats]:
     moves, later = _tamed(episodes.moves), _tamed(episodes.next_moves)
     context = standardise(fit_scale("context", episodes.circumstances), "context", episodes.circumstances)
     context = np.column_stack([np.ones(len(outcome)), context])
+    heat = _tamed(episodes.heat)
+    confounding = _confounding(moves, heat, context, outcome)
+    context = np.hstack([context, heat])
     effect, covariance, unexplained = _partial(moves, context, outcome)
     placebo, placebo_covariance, _ = _partial(later, np.hstack([context, moves]), outcome)
-    return Evidence(effect, covariance, placebo, placebo_covariance, _forward(moves, context, outcome)), unexplained
+    forward = _forward(moves, context, outcome)
+    return Evidence(effect, covariance, placebo, placebo_covariance, confounding, forward), unexplained
+
+
+def _confounding(moves: Floats, heat: Floats, context: Floats, outcome: Floats) -> Floats:
+    """A bound on omitted-variable bias, from how much of the outcome follows the hearth's heat at given moves."""
+    if not heat.shape[1]:
+        return np.zeros((moves.shape[1], moves.shape[1]))
+    given = np.hstack([context, moves])
+    slope, covariance, _ = _partial(heat, given, outcome)
+    heat = _cleared(heat, given)
+    explained = max(0.0, np.sum((heat @ slope) ** 2) - np.trace(heat.T @ heat @ covariance))
+    bound: Floats = _REACTION**2 * explained * _inverse(_cleared(moves, context), _RIDGE)
+    return bound
+
+
+def _cleared(columns: Floats, context: Floats) -> Floats:
+    cleared: Floats = columns - context @ (_inverse(context, _RIDGE / 10) @ (context.T @ columns))
+    return cleared
 
 
 def _partial(causes: Floats, context: Floats, outcome: Floats) -> tuple[Floats, Floats, Floats]:
     """The coefficients of `causes` given `context`, their covariance, and the residuals."""
-    both = np.column_stack([causes, outcome])
-    cleared = both - context @ (_inverse(context, _RIDGE / 10) @ context.T @ both)
+    cleared = _cleared(np.column_stack([causes, outcome]), context)
     causes, outcome = cleared[:, :-1], cleared[:, -1]
     inverse = _inverse(causes, _RIDGE)
     effect = inverse @ causes.T @ outcome
@@ -76,6 +102,7 @@ def _forward(moves: Floats, context: Floats, outcome: Floats) -> Floats:
     for start, stop in pairwise(edges[1:]):
         past = slice(start - _EMBARGO)
         foretold[start:stop] = moves[start:stop] @ _partial(moves[past], context[past], outcome[past])[0]
+        foretold[start:stop] *= start / len(outcome)  # a short past foretells mostly noise, so it counts for less
     unseen = slice(edges[1], None)
     share, variance, _ = _partial(foretold[unseen, None], context[unseen], outcome[unseen])
     return np.array([share[0], np.sqrt(variance[0, 0]) or np.inf])

@@ -11,6 +11,7 @@ from tuyere_plant.furnace import Furnace, Tag
 from tuyere_plant.signals import Role
 
 _DERIVED = ("blast_pressure", "tuyere_velocity")
+_HEAT_WITNESSES = ("silicon", "hot_metal_temperature")
 _GUR_PARTS = ("gur", "top_gas_co", "top_gas_co2")
 
 
@@ -27,6 +28,8 @@ class Layout:
     materials: Ints
     labs: Ints
     """Lab tags other than phosphorus."""
+    heat: Ints
+    """Those of them that show how hot the hearth is."""
     phosphorus: int | None
     signature: int
     """Changes with anything that would make a fitted advisor misread the columns."""
@@ -47,6 +50,7 @@ class Layout:
             detections=_columns(detections if phosphorus is None else [*detections, len(process)]),
             materials=_columns([c for c, tag in enumerate(analyses) if tag.role is Role.MATERIAL]),
             labs=_columns([c for c, tag in enumerate(analyses) if tag.role is Role.LAB and c != phosphorus]),
+            heat=_columns([c for c, tag in enumerate(analyses) if signal(tag) in _HEAT_WITNESSES]),
             phosphorus=phosphorus,
             signature=zlib.crc32(repr(described).encode()),
         )

@@ -12,6 +12,8 @@ from tuyere_plant.arrays import Floats
 from tuyere_plant.furnace import Furnace, Tag
 
 _ROUNDING = 1e-5  # messages carry six digits, and rounding must not cross a limit
+_LEAST_STEP = 0.1  # of the daily move
+_FORMULA_ERROR = 0.1  # the share of a move kept in hand where a general formula foretells it
 _BINDING = 0.03
 _ENRICHMENT, _FLAME, _DROP, _PRODUCTION, _DISTANCE = range(-5, 0)
 
@@ -37,8 +39,14 @@ class Limits:
         """`lately` holds the sign of each free control's recently advised move."""
         self._furnace, self._layout, self._experience, self._now = furnace, layout, experience, now
         self.all = [*self._stated(), *self._on_controls(lately), *self._on_furnace()]
+        steps = [self._daily_move(furnace.tags[column], now.values[column]) for column in layout.free]
+        self._least_step = _LEAST_STEP * np.nan_to_num(steps)
         self._quantity = np.array([limit.quantity for limit in self.all])
         self._low, self._high, self._scale = np.array([(lim.low, lim.high, lim.scale) for lim in self.all]).T
+
+    def practical(self, moves: Floats) -> Floats:
+        """Drops any step too small for an operator to bother with."""
+        return np.where(np.abs(moves) < self._least_step, 0.0, moves)
 
     def box(self) -> tuple[Floats, Floats]:
         """The least and greatest move of each free control. Where limits conflict, none."""
@@ -79,7 +87,9 @@ class Limits:
                 scale = self._daily_move(tag, value) or 0.05 * min(high - low, abs(value) or 1)
                 limits.append(Limit(f"{tag.label}: plant limits", column, *_inside(low, high, value), scale))
             if tag.max_move is not None and column not in self._layout.free and np.isfinite(value):
-                limits.append(_either_way(f"{tag.label}: daily move", column, tag.max_move, value))
+                limits.append(
+                    _either_way(f"{tag.label}: daily move", column, (1 - _FORMULA_ERROR) * tag.max_move, value)
+                )
         return limits
 
     def _on_controls(self, lately: Floats) -> list[Limit]:
@@ -117,7 +127,8 @@ class Limits:
             ("pressure_drop", "Pressure drop", _DROP, settings.pressure_drop_move_kpa),
         ):
             if (tag := furnace.tag_for(name)) is None or tag.max_move is None:
-                limits.append(_either_way(f"{label}: daily move", quantity, step, 1000 * step))
+                share = 1.0 if quantity == _ENRICHMENT else 1 - _FORMULA_ERROR
+                limits.append(_either_way(f"{label}: daily move", quantity, share * step, 1000 * step))
         return limits
 
     def _daily_move(self, tag: Tag, value: float) -> float:

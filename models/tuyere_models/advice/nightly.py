@@ -7,17 +7,17 @@ from datetime import datetime, timedelta
 import numpy as np
 from msgspec.structs import replace
 
-from tuyere_models.advice.advisor import Advisor, why_unusable
+from tuyere_models.advice.advisor import why_unusable
 from tuyere_models.advice.front import PACK, front_points, settings
-from tuyere_models.advice.gate import doubt
+from tuyere_models.advice.gate import objection
 from tuyere_models.advice.layout import Layout
 from tuyere_models.advice.outlook import Outlook, known
-from tuyere_models.advice.recommendation import Gain, Recommendation, Setting
+from tuyere_models.advice.recommendation import Gain, Recommendation
 from tuyere_models.advice.situation import Situation
-from tuyere_models.advice.track_record import recent_directions, track_record
+from tuyere_models.advice.track_record import track_record
 from tuyere_models.block import Block
 from tuyere_models.mogwo.search import minimise
-from tuyere_plant.arrays import Arrays
+from tuyere_plant.arrays import Arrays, Floats
 from tuyere_plant.clock import HOUR, instant, local, milliseconds, rfc3339, utc_name
 from tuyere_plant.furnace import Furnace
 
@@ -57,37 +57,37 @@ def advise(
     )
     if (cause := why_unusable(layout, advisor) or now.why_unassessable(layout)) or not advisor:
         return replace(hold, reason=f"Hold: {cause}.")
-    outlook = Outlook(furnace, layout, Advisor.load(advisor), now, recent_directions(furnace, layout, earlier))
+    outlook = Outlook.at(furnace, advisor, hour, earlier)
     return _search(outlook, replace(hold, expected=outlook.expected(outlook.no_move)), earlier)
 
 
 def _search(outlook: Outlook, hold: Recommendation, earlier: Sequence[Recommendation]) -> Recommendation:
     found = minimise(outlook.problem(), np.random.default_rng(zlib.crc32(hold.id.encode())), PACK)
+    moves = outlook.limits.practical(found.positions)
     if not found.feasible:
-        broken = outlook.limits.broken(outlook.assess(found.positions[:1]).excess[0])
+        broken = outlook.limits.broken(outlook.assess(moves[:1]).excess[0])
         cause = outlook.now.obstacle or f"no settings within a day's move meet every limit ({'; '.join(broken)})"
         return replace(hold, reason=f"Hold: {cause}.")
-    move, front = front_points(outlook, found.positions)
+    move, front = front_points(outlook, moves)
     best, expected = outlook.assess(move[None]), outlook.expected(move)
     hold = replace(hold, front=front, best_gain=expected.gain, binding=outlook.limits.binding(best.excess[0]))
-    objection = outlook.now.obstacle or doubt(outlook, expected.gain, track_record(outlook.layout, [*earlier, hold]))
-    if objection or expected.gain is None:
-        return replace(hold, reason=f"Hold: {objection}.")
+    if expected.gain is None:
+        return replace(hold, reason=f"Hold: {outlook.now.obstacle or 'the current settings are the best found'}.")
+    record = track_record(outlook.layout, [*earlier, hold])
+    if cause := outlook.now.obstacle or objection(outlook, expected.gain, record):
+        return replace(hold, reason=f"Hold: {cause}.")
     advised = settings(outlook.furnace, outlook.now.values, outlook.now.values + best.changes[0])
-    reason = _instruction(outlook, advised, expected.gain)
+    reason = _instruction(outlook, move, expected.gain)
     return replace(hold, verdict="move", reason=reason, settings=advised, expected=expected)
 
 
-def _instruction(outlook: Outlook, advised: dict[str, Setting], gain: Gain) -> str:
-    furnace, layout = outlook.furnace, outlook.layout
-    steps = [
-        f"{furnace.tags[furnace.columns[name]].label} {'up' if setting.advised > setting.current else 'down'} "
-        f"{np.format_float_positional(abs(setting.advised - setting.current), 3, fractional=False, trim='-')} "
-        f"{setting.unit}".rstrip()
-        for name, setting in advised.items()
-        if not setting.derived and setting.advised is not None and setting.current is not None
-        if setting.advised != setting.current
-    ]
+def _instruction(outlook: Outlook, move: Floats, gain: Gain) -> str:
+    layout, steps = outlook.layout, []
+    for column, step in zip(layout.free, move, strict=True):
+        tag = outlook.furnace.tags[column]
+        size = np.format_float_positional(abs(step) / tag.factor * tag.scale, 3, fractional=False, trim="-")
+        if step:
+            steps.append(f"{tag.label} {'up' if step > 0 else 'down'} {size} {tag.unit}".rstrip())
     return (
         f"Move: {', '.join(steps)}. By the furnace's history, which is not a trial, {layout.label} should "
         f"{'rise' if layout.sense > 0 else 'fall'} by {layout.amount(gain.value)} "

@@ -1,5 +1,6 @@
 """What any move is expected to do to the furnace as it is now: the problem that the optimiser is given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,12 @@ from tuyere_models.advice.advisor import Advisor
 from tuyere_models.advice.blast import physical_changes
 from tuyere_models.advice.layout import Layout, signal
 from tuyere_models.advice.limits import Limits
-from tuyere_models.advice.recommendation import Expected, Gain
+from tuyere_models.advice.recommendation import Expected, Gain, Recommendation
 from tuyere_models.advice.situation import Situation
+from tuyere_models.advice.track_record import recent_directions
+from tuyere_models.block import Block
 from tuyere_models.mogwo.search import Problem
-from tuyere_plant.arrays import Floats
+from tuyere_plant.arrays import Arrays, Floats
 from tuyere_plant.furnace import Furnace
 from tuyere_plant.signals import Role
 
@@ -39,6 +42,12 @@ class Outlook:
         self._grades = now.analyses[layout.materials]
         self._unmoved = advisor.respond(self.no_move[None], self._grades)
 
+    @classmethod
+    def at(cls, furnace: Furnace, advisor: Arrays, hour: Block, earlier: Sequence[Recommendation] = ()) -> "Outlook":
+        layout = Layout.of(furnace)
+        now, lately = Situation.of(furnace, layout, hour), recent_directions(furnace, layout, earlier)
+        return cls(furnace, layout, Advisor.load(advisor), now, lately)
+
     def assess(self, moves: Floats) -> Prospects:
         furnace, layout, unmoved = self.furnace, self.layout, self._unmoved
         draws = self.advisor.respond(moves, self._grades)
@@ -58,7 +67,7 @@ class Outlook:
 
     def problem(self) -> Problem:
         def evaluate(moves: Floats) -> tuple[Floats, Floats]:
-            prospects = self.assess(moves)
+            prospects = self.assess(self.limits.practical(moves))
             objectives = self.objectives(prospects.change, prospects.sd, prospects.changes[:, self.layout.gur])
             return objectives, prospects.excess.clip(min=0).sum(axis=1)
 
@@ -73,7 +82,8 @@ class Outlook:
         """The interval spans the linear effect's, and reaches as far around SERCAM's own figure."""
         evidence = self.advisor.evidence
         value, linear = self.layout.sense * change, self.layout.sense * float(move @ evidence.effect)
-        margin = evidence.margin(move)
+        signals = [self.furnace.tags[column].signal for column in self.layout.free]
+        margin = evidence.margin(move, np.array([entry.noise if entry else 0.0 for entry in signals]))
         lower, upper = min(value, linear) - margin, max(value, linear) + margin
         return Gain(rounded(value), rounded(lower), rounded(upper), "observational")
 
