@@ -105,7 +105,7 @@ def _history(found: Survey, encoding: str | None) -> Iterator[str]:
         yield "# REQUIRED: day and month could be either way round. Check this guess, and remove its #."
         yield f"# time_format = {_text(found.doubtful_time_format)}"
     yield from (f"{key} = {_text(name)}  # guess" for key, name in found.long.items())
-    yield '# stamp = "start"  # if a row's time is the start of the period that it averages'
+    yield '# stamp = "start"  # if each row is stamped at the start of the period that it averages'
     yield '# sampling = "on_change"  # if the historian stores a value only when it changes'
 
 

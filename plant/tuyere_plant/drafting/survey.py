@@ -18,7 +18,7 @@ from tuyere_plant.errors import InputError
 from tuyere_plant.history.cells import distinct
 from tuyere_plant.history.dumps import format_of, is_dump, messages
 from tuyere_plant.history.files import Cells, Table, open_tables
-from tuyere_plant.history.layout import QUALITY_NAME, UNIT_SUFFIX
+from tuyere_plant.history.layout import LONG_QUALITY_NAME, QUALITY_NAME, stated_unit
 from tuyere_plant.history.numbers import NumberReader
 from tuyere_plant.history.reader import reading
 from tuyere_plant.history.time_columns import TimeColumns, find_times, first_data_row
@@ -70,7 +70,7 @@ def survey(paths: Sequence[Path], settings: HistorySettings) -> Survey:
             if is_dump(path, settings.encoding):
                 _survey_dump(path, settings, found)
                 continue
-            for table in open_tables(path, settings.encoding):
+            for table in open_tables(path, settings):
                 try:
                     _survey_table(table, settings, found)
                 except InputError as error:
@@ -110,9 +110,8 @@ def _survey_table(table: Table, settings: HistorySettings, found: Survey) -> Non
     except AmbiguousDatesError as error:
         found.doubtful_time_format = error.likeliest
     series = _long_series(names, cells, table, found) or _wide_series(names, cells, table, times)
-    units = dict(zip(names, table.head[header + 1], strict=False)) if header + 1 < start else {}
     for name, values in series.items():
-        unit = suffix[1] if (suffix := UNIT_SUFFIX.search(name)) else units.get(name, "").strip("()[] ")
+        unit = stated_unit(table, header, names.index(name)) if name in names else ""
         found.add(Column(name, table.name, working_level(values), unit, times.report is not None))
     found.time_columns[names[times.stamp]] = None
 
@@ -136,7 +135,7 @@ def _wide_series(names: list[str], cells: list[Cells], table: Table, times: Time
 
 
 def _long_series(names: list[str], cells: list[Cells], table: Table, found: Survey) -> dict[str, Floats]:
-    patterns = {"tag_column": _TAG_NAME, "value_column": _VALUE_NAME, "quality_column": f"{QUALITY_NAME}|status|质量"}
+    patterns = {"tag_column": _TAG_NAME, "value_column": _VALUE_NAME, "quality_column": LONG_QUALITY_NAME}
     columns = {
         key: column
         for key, pattern in patterns.items()

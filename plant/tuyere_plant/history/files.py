@@ -19,6 +19,8 @@ import pyarrow.parquet
 from python_calamine import CalamineWorkbook
 
 from tuyere_plant.errors import InputError
+from tuyere_plant.names import listing, position
+from tuyere_plant.settings.history import HistorySettings
 
 HEAD_ROWS = 300
 """The header is looked for in this many rows."""
@@ -71,16 +73,16 @@ def is_text(path: Path) -> bool:
         return file.read(4) not in (*_WORKBOOK, _PARQUET)
 
 
-def open_tables(path: Path, encoding: str | None = None) -> Iterator[Table]:
+def open_tables(path: Path, settings: HistorySettings) -> Iterator[Table]:
     with open_bytes(path) as file:
         magic = file.read(4)
         file.seek(0)
         if magic in _WORKBOOK:
-            yield from _sheets(path.name, file)
+            yield from _sheets(path.name, file, settings.sheets)
         elif magic == _PARQUET:
             yield _parquet(path.name, file)
         else:
-            yield _delimited(path, encoding)
+            yield _delimited(path, settings.encoding)
 
 
 def _parquet(name: str, file: IO[bytes]) -> Table:
@@ -95,9 +97,12 @@ def _parquet(name: str, file: IO[bytes]) -> Table:
     return Table(name, [names, *([_text(cell) for cell in row.values()] for row in rows)], blocks)
 
 
-def _sheets(name: str, file: IO[bytes]) -> Iterator[Table]:
+def _sheets(name: str, file: IO[bytes], wanted: Sequence[str]) -> Iterator[Table]:
     workbook = CalamineWorkbook.from_filelike(file)
-    for sheet in workbook.sheet_names:
+    chosen = [sheet for sheet in workbook.sheet_names if position([sheet], wanted) is not None]
+    if wanted and not chosen and len(workbook.sheet_names) > 1:
+        raise InputError(f"has none of the sheets in [history]; its own are {listing(workbook.sheet_names)}")
+    for sheet in chosen or workbook.sheet_names:
         rows = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
         head = [[_text(cell) for cell in row] for row in rows[:HEAD_ROWS]]
         yield Table(f"{name}, sheet {sheet}", head, partial(_sheet_blocks, rows))

@@ -13,6 +13,7 @@ from tuyere_plant.settings.history import HistorySettings
 
 UNIT_SUFFIX = re.compile(r"\s*[(\[\uff08]([^()\[\]]*)[)\]\uff09]\s*$")
 QUALITY_NAME = r"(?:opc ?)?quality(?: ?code)?|qualität|质量码|数据质量"
+LONG_QUALITY_NAME = f"{QUALITY_NAME}|status|质量"
 
 
 @dataclass(frozen=True)
@@ -80,15 +81,29 @@ def find_layout(furnace: Furnace, table: Table) -> Layout | None:
             where = " and ".join(str(at + 1) for at in positions[:2])
             raise InputError(f'columns {where} are both named "{furnace.tags[tag].name}"; rename or remove one')
     values = {tag: positions[0] for tag, positions in matches[header].items()}
+    process = [column for tag, column in values.items() if furnace.tags[tag].role.is_process]
+    if [names[column].strip() for column in process] == ["Co"] and len(values) > 1 and "Co" not in furnace.columns:
+        values = {tag: column for tag, column in values.items() if column not in process}  # among assays, cobalt
     times = find_times(table, header, settings, set(values.values()))
     return Layout(header, names, times, values, None, _quality(names, list(values.values()), settings, long=False))
+
+
+def stated_unit(table: Table, header: int, column: int) -> str:
+    """In brackets after the column's name, or in a row of units below it."""
+    if suffix := UNIT_SUFFIX.search(table.head[header][column]):
+        return suffix[1].strip()
+    below = table.head[header + 1] if header + 1 < first_data_row(table) else []
+    unit = below[column].strip("()[] ") if column < len(below) else ""
+    return unit if re.search(r"[^\d.,\s-]", unit) and not is_dated(below) else ""
 
 
 def _quality(names: Sequence[str], values: Sequence[int], settings: HistorySettings, long: bool) -> dict[int, int]:
     def named(pattern: str) -> int | None:
         return next((column for column, name in enumerate(names) if re.fullmatch(pattern, plain(name))), None)
 
-    shared = position(names, [settings.quality_column]) if settings.quality_column else named(QUALITY_NAME)
+    shared = named(LONG_QUALITY_NAME if long else QUALITY_NAME)
+    if settings.quality_column is not None:
+        shared = position(names, [settings.quality_column])
     if long and settings.quality_column and shared is None:
         raise InputError(f'has no quality_column "{settings.quality_column}" among {listing(names)}')
     own = {value: named(rf"{re.escape(plain(names[value]))}[ ._-]?(?:{QUALITY_NAME}|status)") for value in values}

@@ -26,9 +26,8 @@ def believable(tag: Tag, values: Floats) -> Flags:
 def pivot(furnace: Furnace, time: Ints, arrival: Ints, tag: Ints, values: Floats, notes: Notes) -> Readings:
     """Single cells, gathered into a row for each stamp and arrival."""
     merged, rows = _stamps(time, arrival, len(furnace.tags))
-    for column in np.unique(tag):
-        _average_into(merged, furnace, column, rows[tag == column], values[tag == column])
-    notes.repeated_stamps += len(time) - int(merged.present.sum())
+    repeats = [_average_into(merged, furnace, one, rows[tag == one], values[tag == one]) for one in np.unique(tag)]
+    notes.repeated_stamps += max(repeats, default=0)
     return merged
 
 

@@ -92,7 +92,8 @@ def unreadable(cells: Cells, rows: Flags) -> Counter[str]:
 
 def _spellings(cells: Cells) -> _Spellings:
     texts, rows = distinct(cells)
-    return _Spellings(texts, rows, {mark: _with_mark(texts, mark) for mark in _OTHER})
+    figures = pc.utf8_rtrim(texts, " %")
+    return _Spellings(texts, rows, {mark: _with_mark(figures, mark) for mark in _OTHER})
 
 
 def _with_mark(texts: Cells, mark: str) -> Floats:

@@ -5,13 +5,14 @@ from datetime import timedelta
 import numpy as np
 
 from tuyere_plant.arrays import Floats, Ints
-from tuyere_plant.clock import HOUR, MINUTE, SECOND, milliseconds
+from tuyere_plant.clock import HOUR, MINUTE, SECOND, milliseconds, rfc3339
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace, Tag
 from tuyere_plant.history.merging import believable
 from tuyere_plant.readings import Readings
 
 _ON_CHANGE_PERIOD = timedelta(minutes=5)
+_MOST_PERIODS = 5_000_000
 _ROUND_PERIODS = np.array([seconds * SECOND for seconds in range(1, 3601) if 3600 % seconds == 0])
 
 
@@ -57,6 +58,11 @@ def time_weighted(furnace: Furnace, changes: Readings) -> Readings:
     period = milliseconds(furnace.history.period or _ON_CHANGE_PERIOD)
     hold, first, last = milliseconds(furnace.history.longest_hold), int(changes.time[0]), int(changes.time[-1])
     start, stop = first - (first - furnace.hour_phase) % period, last + (furnace.hour_phase - last) % HOUR
+    if (stop - start) // period > _MOST_PERIODS:
+        span = " to ".join(rfc3339(time, furnace.zone) for time in (first, last))
+        raise InputError(
+            f"{span} is over {_MOST_PERIODS:,} periods; check those times, or lengthen period in [history]"
+        )
     edges = np.arange(start, stop + 1, period)
     means = Readings.blank(edges[1:], len(furnace.tags))
     for column in np.flatnonzero(changes.present.any(axis=0)):

@@ -12,6 +12,7 @@ from python_calamine import CalamineError
 
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace
+from tuyere_plant.history import doubts
 from tuyere_plant.history.dumps import is_dump, read_dump
 from tuyere_plant.history.files import Table, open_tables
 from tuyere_plant.history.layout import TagNames, find_layout
@@ -47,10 +48,7 @@ def read_history(furnace: Furnace, paths: Sequence[Path]) -> tuple[Readings, Not
     readings = by_arrival(process, overlay(files.analyses or [nothing]))
     if not len(readings):
         raise InputError(f"{listing(path.name for path in paths)}: no rows of data for this furnace's tags")
-    heard = readings.present.any(axis=0)
-    absent = [tag.name for tag, there in zip(furnace.tags, heard, strict=True) if not there]
-    if absent and len(process):
-        notes.warnings.append(f"no file has values for {listing(absent)}")
+    notes.warnings += doubts.silent_tags(furnace, readings)
     return readings, notes
 
 
@@ -66,30 +64,35 @@ def reading(name: object) -> Iterator[None]:
 
 
 def _add_file(furnace: Furnace, path: Path, files: Parts, notes: Notes) -> None:
+    repeats = notes.repeated_stamps
     with reading(path):
         parts = (read_dump if is_dump(path, furnace.history.encoding) else _read_tables)(furnace, path, notes)
-    for own, whole in ((parts.process, files.process), (parts.analyses, files.analyses)):
-        if own := [part for part in own if len(part)]:
-            whole.append(average(furnace, own, notes))
+    if process := [part for part in parts.process if len(part)]:
+        files.process.append(average(furnace, process, notes))
+        notes.warnings += doubts.many_repeats(path.name, notes.repeated_stamps - repeats, files.process[-1])
+    if analyses := [part for part in parts.analyses if len(part)]:
+        files.analyses.append(average(furnace, analyses, notes))
 
 
 def _read_tables(furnace: Furnace, path: Path, notes: Notes) -> Parts:
-    parts, foreign, found = Parts([], []), [], False
-    for table in open_tables(path, furnace.history.encoding):
+    read: dict[str, Parts] = {}
+    foreign = []
+    for table in open_tables(path, furnace.history):
         try:
             if layout := find_layout(furnace, table):
-                read, found = read_table(furnace, table, layout, notes), True
-                parts.process.extend(read.process)
-                parts.analyses.extend(read.analyses)
+                read[table.name] = read_table(furnace, table, layout, notes)
+                notes.warnings += doubts.other_units(furnace, table, layout)
             elif any(cell.strip() for row in table.head for cell in row):
                 foreign.append(table)
                 notes.tables.append(f"{table.name}: ignored, since it has none of the furnace's tags")
         except InputError as error:
             sheet = table.name.removeprefix(path.name).removeprefix(", ")
             raise InputError(f"{sheet}: {error}" if sheet else str(error)) from error
-    if not found:
+    if not read:
         raise InputError(_why_foreign(furnace, foreign[0]) if foreign else "the file is empty")
-    return parts
+    notes.warnings += doubts.rival_sheets(furnace, read)
+    tables = read.values()
+    return Parts([part for own in tables for part in own.process], [part for own in tables for part in own.analyses])
 
 
 def _why_foreign(furnace: Furnace, table: Table) -> str:

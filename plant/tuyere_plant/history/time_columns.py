@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, zip_longest
 
 import pyarrow as pa
 
@@ -31,11 +32,16 @@ def is_dated(row: Sequence[str]) -> bool:
 
 def first_data_row(table: Table) -> int:
     """The first of two rows with a time and a number. A title may have a date, but the header below it has neither."""
-    rows = [(number, [plain(cell) for cell in row]) for number, row in enumerate(table.head) if "".join(row).strip()]
-    data = [sum(bool(re.match(STAMP, cell) or re.match(_NUMBER, cell)) for cell in row) > 1 for _, row in rows]
-    dated = [full or is_dated(row) for full, (_, row) in zip(data, rows, strict=True)]
-    pairs = zip(rows, data, [*dated[1:], True], strict=False)
-    return next((number for (number, _), full, followed in pairs if full and followed), len(table.head))
+    rows = [number for number, row in enumerate(table.head) if any(row)]
+    for number, below in zip_longest(rows, rows[1:]):
+        if _is_data(table.head[number]) and (not below or _is_data(table.head[below]) or is_dated(table.head[below])):
+            return number
+    return len(table.head)
+
+
+def _is_data(row: Sequence[str]) -> bool:
+    figures = (cell for cell in map(plain, row) if re.match(_NUMBER, cell) or re.match(STAMP, cell))
+    return len(list(islice(figures, 2))) == 2
 
 
 def find_times(table: Table, header: int, settings: HistorySettings, taken: set[int]) -> TimeColumns:

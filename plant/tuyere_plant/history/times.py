@@ -70,7 +70,7 @@ def parse_times(cells: Cells, time_format: str | None = None) -> Times:
     if 2 * numeric.true_count > pc.match_substring_regex(text, r"\d").true_count:
         numbers = pc.replace_substring(pc.if_else(numeric, text, None), ",", ".").cast(pa.float64())
         return _numeric(numbers.to_numpy(zero_copy_only=False))
-    return _spelled(text)
+    return _spelled(text, time_format)
 
 
 def _all(stamps: Ints, absolute: bool) -> Times:
@@ -125,34 +125,32 @@ def _whole(stamps: Floats, known: Flags) -> Ints:
     return np.where(known, np.round(np.where(known, stamps, 0)).astype(np.int64), NO_TIME)
 
 
-def _spelled(text: Cells) -> Times:
+def _spelled(text: Cells, time_format: str | None) -> Times:
     parts = pc.extract_regex(pc.utf8_lower(text), STAMP)
     (dates, date_rows), (clocks, clock_rows), (zones, zone_rows) = (distinct(part) for part in parts.flatten())
-    example = (
-        text[int(np.argmax(pc.not_equal(clocks, "").to_numpy(zero_copy_only=False)[clock_rows]))] if len(text) else None
-    )
-    days = _days(dates.to_pylist(), example.as_py() if example else "")[date_rows]
+    example = text[int(parts.is_valid().to_numpy(zero_copy_only=False).argmax())].as_py()
+    days = _days(dates.to_pylist(), example, time_format)[date_rows]
     since_midnight = np.array([_clock(clock) for clock in clocks.to_pylist()])[clock_rows]
     offsets = np.array([_offset(zone) for zone in zones.to_pylist()])[zone_rows]
     stamps = days * DAY + since_midnight - np.nan_to_num(offsets)
     return Times(_whole(stamps, ~np.isnan(stamps)), ~np.isnan(offsets))
 
 
-def _days(dates: list[str], example: str) -> Floats:
+def _days(dates: list[str], example: str, time_format: str | None) -> Floats:
     """Days since 1970, by the one order of day, month and year that fits most dates."""
     words = [" ".join(re.findall(r"\d+|[a-z]+", text)).replace("sept ", "sep ") for text in dates]
     readings = {order: np.array([_day(text, order) for text in words]) for order in _ORDERS}
     fitted = {order: int(np.isfinite(days).sum()) for order, days in readings.items()}
     best = [order for order in _ORDERS if fitted[order] == max(fitted.values())]
-    if fitted[best[0]] == 0:
+    if not fitted[best[0]]:
         return readings[best[0]]
+    stated = " ".join(re.findall(r"%[dmy]", (time_format or "").replace("%Y", "%y")))
+    best = [order for order in best if order.lower() == stated] or best
     span = {order: np.nanmax(readings[order]) - np.nanmin(readings[order]) + 1 for order in best}
     best.sort(key=span.__getitem__)
     # Days taken for years would scatter the rows over decades. Day and month are never told apart by such a guess.
     rivals = [order for order in best[1:] if "%y %m %d" not in (order, best[0]) or span[order] < 10 * span[best[0]]]
     if any(not np.array_equal(readings[order], readings[best[0]], equal_nan=True) for order in rivals):
-        if any(fitted[order] < sum(map(bool, words)) for order in best) and len(best) > 1:
-            return readings[best[0]]  # neither fits every date, and the first misfit is reported
         raise AmbiguousDatesError(example, _as_format(example, best[0]))
     return readings[best[0]]
 

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 
 class HistorySettings(Struct, frozen=True, forbid_unknown_fields=True):
+    sheets: tuple[str, ...] = ()
+    """Those to read, of a workbook with several. By default, all that have a tag."""
     time_columns: tuple[str, ...] = ()
     """Each table is stamped by the first of these that it has."""
     report_columns: tuple[str, ...] = ()
