@@ -77,6 +77,7 @@ def physical_changes(furnace: Furnace, now: Floats, moved: Floats) -> dict[str, 
     rise = absolute - absolute_before
     return {
         "blast_pressure": rise,
+        "blast_humidity": np.zeros_like(rise),  # the weather and the steam set it, whatever it went with in the past
         "cold_blast_pressure": rise,
         "pressure_drop": rise - (new_top - top),
         "tuyere_velocity": before.read("tuyere_velocity") * (speeding - 1),
