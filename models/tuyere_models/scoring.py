@@ -63,7 +63,7 @@ def series(furnace: Furnace, hours: Block, predictions: Sequence[Prediction]) ->
     """By name: `gur_1h` to `gur_3h`, `phosphorus`, and other lab targets. There is a prediction for each hour."""
     found = {}
     for target in targets(furnace):
-        measured, last = _measured(furnace, target, hours)
+        measured, last = measurements(furnace, target, hours)
         for ahead, name in enumerate(target.series, start=1):
             actual = np.concatenate([measured, np.full(ahead, np.nan)])[ahead:]
             actual[np.isnan(last)] = np.nan
@@ -107,7 +107,7 @@ def _figures(differences: Floats) -> tuple[float, float, float, float, float]:
     return float(mae), float(rmse), float(bias), float(coverage), float(interval)
 
 
-def _measured(furnace: Furnace, target: Target, hours: Block) -> tuple[Floats, Floats]:
+def measurements(furnace: Furnace, target: Target, hours: Block) -> tuple[Floats, Floats]:
     """Each hour's value once everything has arrived, and persistence's. GUR is scored from hours that have one."""
     if target.tag is None:
         return hours.raw[:, 0, GUR], hours.raw[:, 0, GUR]

@@ -16,7 +16,7 @@ from tuyere_models.bundle import pack, unpack
 from tuyere_models.forecast import quality, ranges, status
 from tuyere_models.forecast.estimates import estimates
 from tuyere_models.forecast.fitted import Fitted
-from tuyere_models.forecast.forecaster import Forecaster
+from tuyere_models.forecast.forecaster import forecast
 from tuyere_models.forecast.memory import Memory
 from tuyere_models.forecast.observer import Observation, Observer
 from tuyere_models.forecast.quality import Quality
@@ -58,7 +58,6 @@ class Sensor:
         self._observer = Observer(furnace, self._memory)
         self.targets = self._observer.targets
         self._fitted = [Fitted(furnace, *view) for view in zip(self.targets, self._observer.inputs, strict=True)]
-        self._forecasters = [Forecaster(target, self._memory.part(target.key)) for target in self.targets]
         self.model: Model | None = None
         self.use(model)
 
@@ -139,10 +138,11 @@ class Sensor:
         if self.model and (weights := self.model.targets.get(target.key)):
             members = fitted.predict(weights, situation)
             doubts = status.input_doubts(self.furnace, self.model.ranges, weights["influence"], seen.levels)
-        forecast = self._forecasters[index].forecast(situation, members)
-        quality.record(self._memory.part(target.key), situation, forecast)
+        memory = self._memory.part(target.key)
+        said = forecast(memory, target, situation, members)
+        quality.record(memory, situation, said)
         reasons = status.reasons(target, hours.state, situation, members is not None, doubts)
-        return estimates(target, forecast, reasons, fitted.sources, members.effects if members else None)
+        return estimates(target, said, reasons, fitted.sources, members.effects if members else None)
 
 
 def _fingerprint(furnace: Furnace) -> str:

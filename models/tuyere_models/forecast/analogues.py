@@ -5,54 +5,68 @@ is fitted: every earlier hour is weighted by how closely its run-up matches the 
 followed are averaged. With no close match the answer is near zero.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from tuyere_models.compiled import compiled
 from tuyere_models.forecast.memory import Memory
 from tuyere_plant.arrays import Floats
 
-_MATCHES = np.array([[0.70, 8.0, 1.0], [0.90, 12.0, 0.3], [0.98, 16.0, 0.02]])
+_MATCHES = np.array([[0.70, 10.0, 1.0], [0.90, 14.0, 0.3], [0.98, 20.0, 0.02]])
 """A short, a middle and a long run-up: its hourly fading, how sharply a match is preferred, and the weight of zero."""
 _FADING_HOURS = 200.0
 _NEAREST = 4
+_SHIFT_REACH, _SPREAD_REACH = 3.0, 10.0
+"""The most that one error counts, in the usual errors of its time."""
 
 
-def analogues(memory: Memory, signs: Floats, errors: Floats, wait: Floats, floor: Floats) -> tuple[Floats, Floats]:
-    """The mean error and mean absolute error after like hours, (hours, horizons, run-ups) each.
+@dataclass(frozen=True)
+class Analogues:
+    shifts: Floats
+    """(hours, horizons, run-ups) The error that followed like hours."""
+    spread: Floats
+    """(hours, horizons) Its mean absolute size."""
 
-    `signs` is the block's (hours, channels). `errors` and `wait` begin with the earlier hours. `floor` is each hour's
-    usual error.
-    """
-    recall = len(errors) - len(signs)
-    signs = memory.extend("analogues.signs", signs, recall)
-    signs[np.isnan(signs)] = 0.0
+
+def analogues(memory: Memory, signs: Floats, errors: Floats, wait: Floats, usual: Floats) -> Analogues:
+    """`signs` is the block's (hours, channels). The others are (earlier hours + the block's, horizons)."""
+    hours = len(signs)
+    recall = len(errors) - hours
+    signs = memory.extend("analogues.signs", np.where(np.isnan(signs), 0.0, signs), recall)
     sums = memory.state("analogues.sums", (len(_MATCHES), 2, recall))
-    totals = np.zeros((3, len(floor), errors.shape[1], len(_MATCHES)))
-    _match(signs, errors, wait, floor, _MATCHES, sums, totals)
-    weight = totals[0] + _MATCHES[:, 2]
-    return totals[1] / weight, (totals[2] + _MATCHES[:, 2] * floor[:, None, None]) / weight
+    totals = np.zeros((hours, errors.shape[1], len(_MATCHES), 3))
+    _match(signs, errors, wait, usual, _MATCHES, sums, totals)
+    weight = totals[..., 0] + _MATCHES[:, 2]
+    spreads = (totals[..., 2] + _MATCHES[:, 2] * usual[recall:, :, None]) / weight
+    return Analogues(totals[..., 1] / weight, spreads.sum(axis=2) / len(_MATCHES))
 
 
 @compiled
 def _match(
-    signs: Floats, errors: Floats, wait: Floats, floor: Floats, matches: Floats, sums: Floats, totals: Floats
+    signs: Floats, errors: Floats, wait: Floats, usual: Floats, matches: Floats, sums: Floats, totals: Floats
 ) -> None:
     recall = sums.shape[2]
-    for hour in range(len(floor)):
+    for hour in range(len(totals)):
         now = recall + hour
+        floor = usual[now, 0] ** 2
         for lag in range(_NEAREST, recall):
             then = now - lag
             apart, size = 0.0, 0.0
             for channel in range(signs.shape[1]):
                 apart += (signs[now, channel] - signs[then, channel]) ** 2
                 size += signs[now, channel] ** 2 + signs[then, channel] ** 2
+            if np.isnan(apart):
+                continue
             for match in range(len(matches)):
                 sums[match, 0, lag] = matches[match, 0] * sums[match, 0, lag] + apart
                 sums[match, 1, lag] = matches[match, 0] * sums[match, 1, lag] + size
-                unlike = (sums[match, 0, lag] + floor[hour] ** 2) / (sums[match, 1, lag] + floor[hour] ** 2)
+                unlike = (sums[match, 0, lag] + floor) / (sums[match, 1, lag] + floor)
                 weight = np.exp(-matches[match, 1] * unlike - lag / _FADING_HOURS)
                 for ahead in range(errors.shape[1]):
-                    if wait[then, ahead] <= lag and not np.isnan(errors[then, ahead]):
-                        totals[0, hour, ahead, match] += weight
-                        totals[1, hour, ahead, match] += weight * errors[then, ahead]
-                        totals[2, hour, ahead, match] += weight * abs(errors[then, ahead])
+                    error, unit = errors[then, ahead], usual[then, ahead]
+                    if wait[then, ahead] <= lag and not np.isnan(error):
+                        bounded = min(max(error, -_SHIFT_REACH * unit), _SHIFT_REACH * unit)
+                        totals[hour, ahead, match, 0] += weight
+                        totals[hour, ahead, match, 1] += weight * bounded
+                        totals[hour, ahead, match, 2] += weight * min(abs(error), _SPREAD_REACH * unit)

@@ -32,7 +32,7 @@ class Multiples:
 
 
 def multiples(memory: Memory, scores: Floats, wait: Floats, hours: int) -> Multiples:
-    """`scores` are errors over their expected size, beginning with the hours still awaited."""
+    """`scores` are errors over their expected size, from the hours still awaited."""
     state = memory.state("conformal", (4, scores.shape[1]))
     found = np.empty((4, hours, scores.shape[1]))
     _track(scores, wait, state, found)

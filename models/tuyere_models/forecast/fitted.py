@@ -1,4 +1,4 @@
-"""The members that are fitted to history: a robust linear model, trees on what it leaves, and for lab targets SERCAM."""
+"""The members fitted to history: a robust linear model, trees on what it leaves, and for lab targets SERCAM."""
 
 from dataclasses import dataclass
 
@@ -16,14 +16,30 @@ from tuyere_plant.furnace import Furnace
 from tuyere_plant.signals import Role
 
 NETWORK = Design(encoder=(16,), dense=(32, 16), mixture=(32,), learning_rate=3e-3, max_steps=600)
-_OWN_PENALTY, _OTHER_PENALTY = 100.0, 500.0
-_MEDIAN_REACH, _MEAN_REACH = 0.6, 3.0
-"""GUR is judged by absolute error and assays by squared error. In usual departures."""
-_LAB_PENALTY = 6.0
-_OTHER_REACH, _OWN_REACH, _TREE_REACH = 3.0, 25.0, 4.0
-_SPREAD_WEIGHT = 0.5
-"""How much the size of the error counts, beside the error, when the trees choose a split."""
+_HALF_LIFE_HOURS = 2000.0
+"""Of an example's weight."""
+_OTHER_REACH, _OWN_REACH, _SPREAD_REACH = 5.0, 25.0, 10.0
+_SPREAD_WEIGHT = 0.7
+"""How much the size of the error counts, beside its direction, when the trees choose a split."""
+_FOLLOWING = 0.5
+"""The power of the volatility by which departures are scaled, so that calm and wild weeks teach alike."""
 _MOST_OTHERS = 200
+_COPIES = 3
+
+
+@dataclass(frozen=True)
+class _Loss:
+    """Reaches are in usual departures: the error beyond which the linear model and the trees stop listening harder."""
+
+    reach: float
+    tree_reach: float
+    own_penalty: float
+    other_penalty: float
+
+
+_ABSOLUTE = _Loss(0.6, 1.5, 50.0, 1200.0)
+"""For GUR, which is judged by absolute error and so estimated by its median."""
+_SQUARED = _Loss(5.0, 6.0, 200.0, 3000.0)
 
 
 @dataclass(frozen=True)
@@ -36,7 +52,7 @@ class Members:
     network: Floats
     """What SERCAM says instead of their sum; zero without it."""
     spread: Floats
-    """The size of error that the trees expect."""
+    """The absolute error that the trees expect."""
     effects: Floats
     """(hours, horizons, sources) Each source's part in `linear` plus `trees`."""
 
@@ -52,39 +68,43 @@ class Fitted:
 
     def fit(self, situation: Situation, departures: Floats, network: bool = True) -> Arrays:
         """Rows are in time order, and each has an outcome at every horizon."""
-        unit = max(float(_usual_size(departures[:, :1])[0]), self._target.noise / 10, 1e-12)
-        wanted = departures / unit
-        weights = {"unit": np.array([unit])} | _standardisation(situation.others, wanted[:, 0])
-        features = _features(weights, situation)
-        is_lab, own = self._target.tag is not None, situation.own.shape[1] + 1
-        penalties = np.full(features.shape[1], _OTHER_PENALTY * (_LAB_PENALTY if is_lab else 1))
-        penalties[:own] = _OWN_PENALTY
-        trust, reach = np.ones(len(wanted)), _MEAN_REACH if is_lab else _MEDIAN_REACH
-        weights["slopes"] = np.stack([fit_linear(features, ahead, trust, penalties, reach) for ahead in wanted.T])
+        loss = _SQUARED if self._target.tag else _ABSOLUTE
+        usual = max(float(_usual_size(departures[:, :1])[0]), self._target.noise / 10, 1e-12)
+        volatility = max(float(np.median(np.nan_to_num(situation.volatility))), usual / 10)
+        weights = {"unit": np.array([usual, volatility])}
+        wanted = departures / _unit(weights, situation)
+        weights |= _standardisation(situation.others, wanted[:, 0])
+        features, own = _features(weights, situation), situation.own.shape[1] + 1
+        trust = 0.5 ** (np.arange(len(wanted))[::-1] / max(_HALF_LIFE_HOURS, len(wanted) / 3))
+        trust /= trust.mean()
+        penalties = np.where(np.arange(features.shape[1]) < own, loss.own_penalty, loss.other_penalty)
+        weights["slopes"] = fit_linear(features, wanted, trust, penalties, loss.reach, own)
         linear = features @ weights["slopes"].T
         left = wanted - linear
-        errors = np.column_stack([left.clip(-_TREE_REACH, _TREE_REACH), _SPREAD_WEIGHT * np.abs(left).clip(max=10)])
-        weights |= fit_forest(np.column_stack([features, linear]), errors, trust)
-        if is_lab and network:
+        sizes = _SPREAD_WEIGHT * np.abs(left).clip(max=_SPREAD_REACH)
+        errors = np.column_stack([left.clip(-loss.tree_reach, loss.tree_reach), sizes])
+        weights |= fit_forest(_for_trees(features, linear, own), errors, trust)
+        if self._target.tag and network:
             inputs = self._network_inputs(situation)
             weights |= sercam.fit_sercam(inputs, wanted[:, 0].clip(-_OWN_REACH, _OWN_REACH), NETWORK)
         return weights
 
     def predict(self, weights: Arrays, situation: Situation) -> Members:
-        unit, slopes, horizons = weights["unit"][0], weights["slopes"], self._target.horizons
+        unit, slopes, horizons = _unit(weights, situation), weights["slopes"], self._target.horizons
         features = _features(weights, situation)
-        sources = np.zeros(features.shape[1] + horizons, np.int64)
-        sources[situation.own.shape[1] + 1 : -horizons] = self._source_of[weights["chosen"]]
-        effects = (features[:, None] * slopes) @ (sources[:-horizons, None] == np.arange(len(self.sources)))
+        own, width = situation.own.shape[1] + 1, features.shape[1]
+        sources = np.zeros(width + horizons + 2 * _COPIES, np.int64)
+        sources[own:width] = self._source_of[weights["chosen"]]
+        effects = (features[:, None] * slopes) @ (sources[:width, None] == np.arange(len(self.sources)))
         linear = effects.sum(axis=2)
-        outputs = predict_forest(weights, np.concatenate([features, linear], axis=1), sources, effects)
+        outputs = predict_forest(weights, _for_trees(features, linear, own), sources, effects)
         trees, network = outputs[:, :horizons], np.zeros_like(linear)
         if "pca.sd" in weights:
             inputs = self._network_inputs(situation)
             drawn = sercam.sample(weights, inputs.operations, inputs.materials).target.mean(axis=1)
             network = ((drawn + regression.predict(weights, inputs)) / 2)[:, None] - linear - trees
         spread = outputs[:, horizons:] / _SPREAD_WEIGHT
-        return Members(unit * linear, unit * trees, unit * network, unit * spread, unit * effects)
+        return Members(unit * linear, unit * trees, unit * network, unit * spread, unit[..., None] * effects)
 
     def influence(self, weights: Arrays, situation: Situation) -> Floats:
         """Each tag's share of all that moves the members."""
@@ -123,10 +143,25 @@ def _standardisation(others: Floats, wanted: Floats) -> Arrays:
     return {"chosen": chosen, "centre": centre[chosen], "size": size[chosen]}
 
 
+def _unit(weights: Arrays, situation: Situation) -> Floats:
+    """(hours, 1) The size of a usual departure."""
+    usual, volatility = weights["unit"]
+    ratio = np.where(np.isnan(situation.volatility), 1.0, situation.volatility / volatility)
+    unit: Floats = usual * ratio.clip(0.25, 9)[:, None] ** _FOLLOWING
+    return unit
+
+
 def _features(weights: Arrays, situation: Situation) -> Floats:
     """A constant, the target's own past, then the others. All are bounded, and a missing one is zero."""
-    own = (situation.own / weights["unit"]).clip(-_OWN_REACH, _OWN_REACH)
+    own = (situation.own / _unit(weights, situation)).clip(-_OWN_REACH, _OWN_REACH)
     others = (situation.others[:, weights["chosen"]] - weights["centre"]) / (_OTHER_REACH * weights["size"])
     features = np.concatenate([np.ones((len(own), 1)), own, _OTHER_REACH * np.tanh(others)], axis=1)
     features[np.isnan(features)] = 0.0
     return features
+
+
+def _for_trees(features: Floats, linear: Floats, own: int) -> Floats:
+    """Adds the linear forecast, and how unsettled the target and the rest are: often, so that splits try them."""
+    sizes = np.abs(features)
+    unrest = [sizes[:, :own].sum(axis=1, keepdims=True), sizes[:, own:].sum(axis=1, keepdims=True)]
+    return np.concatenate([features, linear, *unrest * _COPIES], axis=1)

@@ -5,10 +5,10 @@ import numpy as np
 from tuyere_models.compiled import compiled
 from tuyere_plant.arrays import Arrays, Floats, Ints
 
-_TREES = 60
-_SMALLEST_LEAF = 8
+_TREES = 40
+_SMALLEST_LEAF = 10
 _MOST_LEAVES = 500
-_SHARE_TRIED = 0.25
+_SHARE_TRIED = 0.15
 _LEFT, _RIGHT, _FEATURE = range(3)
 
 

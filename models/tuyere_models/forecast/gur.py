@@ -9,8 +9,8 @@ from tuyere_models.forecast.target import Situation, Target
 from tuyere_plant.arrays import Floats
 from tuyere_plant.furnace import Furnace
 
-_LARGEST_SPIKE = 4.0
-"""Points by which a value that cleaning set aside may still speak."""
+_LARGEST_SPIKE = 6.0
+"""Points by which a value that cleaning set aside may still move the features."""
 _LARGEST_DILUTION = 5.0
 
 
@@ -29,14 +29,16 @@ class GurView:
         last = raw[rows, latest]
         age = np.where(np.isnan(last), np.inf, latest)
         accepted = np.where(np.isnan(clean), raw, clean)
+        spike = np.where(measured, raw - accepted, 0.0)
         level = np.where(process.blowing & (age <= self.target.stale_after), accepted[rows, latest], np.nan)
-        past = accepted + np.fmin(np.fmax(np.where(measured, raw - accepted, 0), -_LARGEST_SPIKE), _LARGEST_SPIKE)
-        past -= level[:, None]
+        past = accepted + spike.clip(-_LARGEST_SPIKE, _LARGEST_SPIKE) - level[:, None]
 
         dilution = self._dilution(hours, process)
         step = np.abs(past[:, 0] - past[:, 1])
         gap = np.where(process.blowing, age > 0, np.nan)
-        smooth = self._memory.smooth("gur", np.column_stack([level, step, gap]), (3.0, 12.0, 72.0))
+        smooth = self._memory.smooth(
+            "gur", np.column_stack([level, np.where(age > 0, np.nan, step), gap]), (3.0, 12.0, 72.0)
+        )
         others = [
             process.moves[:, :GUR].reshape(len(hours), -1),
             dilution,
@@ -53,7 +55,8 @@ class GurView:
             known=raw[:, : self.target.patience],
             own=_shape(past, smooth[:, :, 0] - level[:, None], process.moves[:, GUR, -1], measured),
             others=np.column_stack(others),
-            rhythm=0.5 * dilution[:, 0],
+            volatility=smooth[:, 1:, 1].mean(axis=1),
+            rhythm=0.25 * dilution[:, 0],
         )
 
     def _dilution(self, hours: Block, process: Process) -> Floats:

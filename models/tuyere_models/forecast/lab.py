@@ -45,7 +45,9 @@ class LabView:
         known = hourly[:, : target.patience].copy()
         known[:, : target.settling] = np.nan
 
-        slow = self._memory.smooth("level", level[:, None], (72.0,))[:, 0]
+        step = np.abs(value[:, 0] - value[:, 1])
+        smooth = self._memory.smooth("level", np.column_stack([level, step]), (24.0, 72.0))
+        slow = smooth[:, 1, 0]
         past = [means[:, :LEVEL], means[:, LEVEL + 1 :], slow, value[:, :6], hourly[:, :_HOURS_BACK], _deciles(value)]
         own = np.column_stack(past) - level[:, None]
         fresh = (value[:, 0] - level) * np.exp(-2 * age)
@@ -61,6 +63,7 @@ class LabView:
             known=known,
             own=np.column_stack([own, fresh]),
             others=np.column_stack(others),
+            volatility=smooth[:, 0, 1],
             rhythm=np.zeros(len(hours)),
         )
 

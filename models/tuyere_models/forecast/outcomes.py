@@ -19,9 +19,6 @@ class Outcomes:
     wait: Floats
     """Hours from the prediction until `actual` was known. Both are NaN if it still is not."""
 
-    def last(self, rows: int) -> "Outcomes":
-        return Outcomes(self.actual[-rows:], self.wait[-rows:])
-
 
 def settle(memory: Memory, known: Floats, horizons: int) -> Outcomes:
     """Takes `Situation.known`, and keeps the first value that each hour was seen to have."""

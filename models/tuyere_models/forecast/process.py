@@ -8,9 +8,9 @@ from tuyere_models.block import Block, State, Verdict
 from tuyere_models.forecast.memory import Memory
 from tuyere_plant.arrays import Flags, Floats
 
-MOVES = 6
+MOVES = 5
 """Features a column."""
-FROM_USUAL = 4
+FROM_USUAL = 3
 """The move that is the departure from the last few days' level."""
 _HALF_LIVES = (6.0, 48.0)
 
@@ -36,8 +36,7 @@ def process_moves(memory: Memory, hours: Block) -> Process:
     moves = np.empty((*now.shape, MOVES))
     moves[..., 0] = now - clean[:, 1]
     moves[..., 1] = clean[:, 1] - clean[:, 2]
-    moves[..., 2] = clean[:, 2] - clean[:, 5]
-    moves[..., 3] = now - levels[:, 0]
+    moves[..., 2] = now - levels[:, 0]
     moves[..., FROM_USUAL] = now - levels[:, 1]
-    moves[..., 5] = np.where(hours.verdict[:, 0] == Verdict.GOOD.value, hours.newest - now, np.nan)
+    moves[..., 4] = np.where(hours.verdict[:, 0] == Verdict.GOOD.value, hours.newest - now, np.nan)
     return Process(blowing, measured, moves)

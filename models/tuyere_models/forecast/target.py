@@ -61,6 +61,8 @@ class Situation:
     """(hours, features) The target's recent past, as departures from `level`."""
     others: Floats
     """(hours, features) Everything else, each in its own unit."""
+    volatility: Floats
+    """The usual step between its measurements over about a day."""
     rhythm: Floats
     """A second sign of where a recurring pattern stands, in the target's unit."""
 
