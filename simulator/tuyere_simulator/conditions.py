@@ -54,7 +54,7 @@ def draw_conditions(
     restlessness = np.exp(0.35 * timeline.drift(random, 100))
     gas_flow = restlessness * timeline.drift(random, 2.5)
     cold_stack = timeline.lag(1 - upsets.load, 4, 0)
-    slow_contact = 0.9 * charging_pattern + 0.6 * timeline.drift(random, 60) - 0.3 * heat - 0.3 * weak_coke
+    slow_contact = 1.15 * charging_pattern + 0.95 * timeline.drift(random, 60) - 0.3 * heat - 0.3 * weak_coke
     stove_flow, stove_degrees = stove_cycle(timeline, random)
     return Conditions(
         load=upsets.load,
@@ -63,7 +63,7 @@ def draw_conditions(
         humidity=13 + 5 * season + 0.6 * day + 1.6 * timeline.drift(random, 60).clip(-3, 3),
         top_pressure=230 + 3 * np.round(timeline.steps(random, every_hours=150, kept=0.7) * 1.5),
         heat=heat,
-        contact=slow_contact + 1.1 * gas_flow - 10 * cold_stack,
+        contact=slow_contact + 0.95 * gas_flow - 10 * cold_stack,
         channelling=upsets.channelling,
         resistance=np.exp(0.03 * timeline.drift(random, 40) + 0.015 * weak_coke + 0.01 * heat + 0.014 * gas_flow),
         centre_flow=-0.6 * charging_pattern + 0.6 * timeline.drift(random, 12) - 0.3 * gas_flow,

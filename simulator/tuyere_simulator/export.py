@@ -1,14 +1,13 @@
 """Writes a simulated history as a plant would export it, with the truth beside it."""
 
-import csv
-import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from tuyere_plant.arrays import Floats, Ints
-from tuyere_plant.clock import HOUR, rfc3339
+from tuyere_plant.clock import HOUR
 from tuyere_plant.errors import InputError
 from tuyere_simulator.furnace import SimulatedFurnace, Stretch
 from tuyere_simulator.tags import COKE, HEADING, HOT_METAL, NAMES, PROCESS, SINTER
@@ -33,7 +32,7 @@ def write_stretch(out: Path, simulated: SimulatedFurnace, stretch: Stretch) -> N
             columns = [NAMES.index(tag) for tag in tags]
             rows = readings[readings.present[:, columns[0]]]
             times = {"time": rows.time} if tags is PROCESS else {"sample_time": rows.time, "report_time": rows.arrival}
-            _write_table(out / name, simulated, times, dict(zip(tags, rows.values[:, columns].T, strict=True)))
+            _write_table(out / name, times, dict(zip(tags, rows.values[:, columns].T, strict=True)))
         _write_truth(out / "truth", simulated, stretch)
     except OSError as error:
         raise InputError(f"cannot write {error.filename or out}: {error.strerror}") from error
@@ -69,29 +68,30 @@ def hourly_measurements(simulated: SimulatedFurnace, stretch: Stretch) -> dict[s
 def _write_truth(folder: Path, simulated: SimulatedFurnace, stretch: Stretch) -> None:
     ends, means = hourly_truth(simulated, stretch)
     for name, table in (("hours.csv", means), ("truth.csv", hourly_measurements(simulated, stretch))):
-        _write_table(folder / name, simulated, {"time": ends}, {tag: values.round(5) for tag, values in table.items()})
-    _write_episodes(folder / "events.csv", simulated, stretch.time, simulated.upsets.episodes)
-    _write_episodes(folder / "faults.csv", simulated, stretch.time, simulated.instruments.faults)
+        _write_table(folder / name, {"time": ends}, {tag: values.round(5) for tag, values in table.items()})
+    _write_episodes(folder / "events.csv", stretch.time, simulated.upsets.episodes)
+    _write_episodes(folder / "faults.csv", stretch.time, simulated.instruments.faults)
 
 
-def _write_table(path: Path, simulated: SimulatedFurnace, times: dict[str, Ints], columns: dict[str, Floats]) -> None:
-    stamps = ([rfc3339(time, simulated.furnace.zone) for time in column.tolist()] for column in times.values())
-    cells = ([None if math.isnan(value) else value for value in values.tolist()] for values in columns.values())
-    _write_csv(path, [*times, *columns], zip(*stamps, *cells, strict=True))
+def _write_table(path: Path, times: dict[str, Ints], columns: dict[str, Floats]) -> None:
+    # msgspec spells floats ten times as fast as the csv module, and no cell here needs quoting.
+    numbers = msgspec.json.Encoder().encode_lines(np.column_stack(list(columns.values())).tolist()).decode()
+    cells = (line[1:-1] for line in numbers.replace("null", "").splitlines())
+    _write_csv(path, [*times, *columns], zip(*map(_stamps, times.values()), cells, strict=True))
 
 
-def _write_episodes(path: Path, simulated: SimulatedFurnace, times: Ints, episodes: Iterable[Episode]) -> None:
-    zone = simulated.furnace.zone
+def _write_episodes(path: Path, times: Ints, episodes: Iterable[Episode]) -> None:
     rows = (
-        (episode.kind, rfc3339(stamps[0], zone), rfc3339(stamps[-1], zone), " ".join(episode.tags))
+        (episode.kind, *_stamps(stamps[[0, -1]]), " ".join(episode.tags))
         for episode in episodes
         if len(stamps := times[episode.rows])
     )
     _write_csv(path, ["kind", "first", "last", "tags"], rows)
 
 
-def _write_csv(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(rows)
+def _stamps(times: Ints) -> list[str]:
+    return list(np.datetime_as_string(times.astype("datetime64[ms]"), "s", "UTC").tolist())
+
+
+def _write_csv(path: Path, header: list[str], rows: Iterable[Sequence[str]]) -> None:
+    path.write_text("".join(",".join(row) + "\n" for row in (header, *rows)), encoding="utf-8")

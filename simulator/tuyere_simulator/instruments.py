@@ -46,7 +46,8 @@ class Instruments:
 
 
 def _rounded(values: Floats) -> Floats:
-    return np.rint(values * _RESOLUTION) / _RESOLUTION
+    rounded: Floats = np.rint(values * _RESOLUTION) / _RESOLUTION
+    return rounded
 
 
 def _draw_faults(timeline: Timeline, random: np.random.Generator) -> list[Episode]:

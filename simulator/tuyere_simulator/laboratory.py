@@ -1,5 +1,6 @@
 """Taps, and the noisy, late analyses of iron, sinter and coke."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,7 +78,7 @@ def _reports(random: np.random.Generator, time: Ints, instruments: dict[str, Ins
 def _skewed(random: np.random.Generator, count: int) -> Floats:
     """Zero mean and unit spread, with the long upper tail of real assays. Temperature's tail points down."""
     shape = 3
-    return (random.gamma(shape, size=(count, len(HOT_METAL))) - shape) / shape**0.5 * np.array([1, 1, -1])
+    return (random.gamma(shape, size=(count, len(HOT_METAL))) - shape) / math.sqrt(shape) * np.array([1, 1, -1])
 
 
 def _noises(instruments: dict[str, Instrument]) -> Floats:

@@ -70,22 +70,16 @@ class Cleaner:
         cleaned = Cleaned(np.empty(view), np.empty(view), np.empty(view, np.int8), np.empty((hours, width)))
         past = np.concatenate([memory["past"], np.empty((3, width, hours))], axis=2)
         verdicts = np.concatenate([memory["verdicts"], np.empty((width, hours), np.int8)], axis=1)
+        facts, habits, spare = memory["facts"], memory["habits"], np.empty((FACTS, width))
         tags = (self._floors, self._controls, self._gases)
-        kept = (past, verdicts, memory["facts"], memory["habits"], np.empty((FACTS, width)))
-        _clean(
-            means.mean, means.newest, means.verdict, means.count, means.extremes, lags, states, *tags, *kept, *cleaned
-        )
+        _clean(means, lags, states, *tags, past, verdicts, facts, habits, spare, cleaned)
         memory["past"], memory["verdicts"] = past[:, :, hours:].copy(), verdicts[:, hours:].copy()
         return cleaned
 
 
 @compiled
 def _clean(
-    means: Floats,
-    last_samples: Floats,
-    checks: Codes,
-    counts: Floats,
-    extremes: Floats,
+    means: Means,
     lags: Ints,
     states: Codes,
     floors: Floats,
@@ -96,18 +90,18 @@ def _clean(
     newest_facts: Floats,
     habits: Floats,
     spare_facts: Floats,
-    raw: Floats,
-    clean: Floats,
-    verdict: Codes,
-    newest: Floats,
+    cleaned: Cleaned,
 ) -> None:
+    """`past` and `verdicts` hold the window and then room for the new hours. A corrected hour is judged afresh."""
+    mean, last_samples, checks, counts, extremes = means
+    raw, clean, verdict, newest = cleaned
     hour = 0
     for event in range(len(lags)):
         lag = lags[event]
         at, facts = WINDOW + hour - lag, spare_facts if lag > 1 else newest_facts
         for tag in range(len(floors)):
-            if not (lag and verdicts[tag, at] == _FROZEN and means[event, tag] == past[RAW, tag, at]):
-                past[RAW, tag, at] = past[KEPT, tag, at] = means[event, tag]
+            if not (lag and verdicts[tag, at] == _FROZEN and mean[event, tag] == past[RAW, tag, at]):
+                past[RAW, tag, at] = past[KEPT, tag, at] = mean[event, tag]
                 verdicts[tag, at] = checks[event, tag]
         if not lag:
             judge(past, verdicts, at - 1, at, controls, gases, facts)

@@ -26,7 +26,7 @@ class Means(NamedTuple):
     mean: Floats
     newest: Floats
     verdict: Codes
-    count: Floats
+    samples: Floats
     extremes: Floats
     """(hours, columns, 4) The two lowest and the two highest good samples, in rising order."""
 
@@ -54,7 +54,7 @@ def hourly_means(furnace: Furnace, samples: Samples, ends: Ints, rows: Ints) -> 
             mean[hour, gur], newest[hour, gur] = mean[hour, reported], newest[hour, reported]
             verdict[hour, gur] = verdict[hour, [gur, co, co2, reported]].max()
     verdict[~np.isnan(mean)] = Verdict.GOOD
-    return Means(*(np.ascontiguousarray(array[:, :GUR]) for array in (mean, newest, verdict, count, extremes)))  # type: ignore[arg-type]
+    return Means(*(np.ascontiguousarray(array[:, :GUR]) for array in (mean, newest, verdict, count, extremes)))
 
 
 @compiled

@@ -13,7 +13,7 @@ from tuyere_models.papers.cleaning import RULES, clean
 from tuyere_models.papers.comparison import Row, table
 from tuyere_models.report.plots import error_plot, forecast_plot, violin_plot
 from tuyere_models.scoring import Score, score_table
-from tuyere_plant.clock import HOUR, local
+from tuyere_plant.clock import local
 
 MOST_VIOLINS = 40
 
@@ -56,7 +56,7 @@ _TITLES = {
     "gur_1h": "GUR, 1 h ahead",
     "gur_2h": "GUR, 2 h ahead",
     "gur_3h": "GUR, 3 h ahead",
-    "gur": "GUR, mean of the three",
+    "gur": "GUR, 1 to 3 h",
     "phosphorus": "Phosphorus",
 }
 
@@ -65,7 +65,7 @@ def _breakdowns(result: Backtest) -> dict[str, list[tuple[str, str, Score]]]:
     """For each way of grouping the hours: a target, a group and its score, with GUR's horizons taken together."""
     later = result.hours[result.first :]
     groupings = {
-        "Month": np.array([local(end - HOUR, result.furnace.zone).strftime("%Y-%m") for end in later.end]),
+        "Month": np.array([local(end, result.furnace.zone).strftime("%Y-%m") for end in later.end]),
         "Operating state": np.array([state.name.lower().replace("_", " ") for state in State])[later.state],
     }
     shown = ["gur", *list(result.series)[3:]]

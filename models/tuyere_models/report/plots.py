@@ -19,6 +19,7 @@ DETAIL_HOURS = 7 * 24
 ROLLING_HOURS = 7 * 24
 VIOLINS = ("raw", "box plot", "3-sigma", "Tuyere")
 _WIDTH = 11
+_TICKS = ["%Y", "%b %Y", "%d %b", "%d %b %H:%M", "%H:%M", "%H:%M"]
 
 
 def forecast_plot(series: Series, ends: Ints, zone: tzinfo) -> str:
@@ -49,7 +50,7 @@ def error_plot(series: Series, ends: Ints, zone: tzinfo) -> str:
     through_time = _panel(figure, (2, 2, 2), "Mean absolute error over the past week", series.unit)
     when = _dates(through_time, ends, zone)
     for name, errors, colour in (("persistence", theirs, BASELINE), ("Tuyere", ours, SENSOR)):
-        spread.hist(errors[answered], 41, (-reach, reach), histtype="step", color=colour, label=name)
+        spread.hist(errors[answered], bins=41, range=(-reach, reach), histtype="step", color=colour, label=name)
         through_time.plot(when, _rolling(np.where(answered, np.abs(errors), np.nan)), color=colour)
     spread.legend(frameon=False)
     through_time.set_ylim(bottom=0)
@@ -71,13 +72,13 @@ def violin_plot(versions: Sequence[Floats], unit: str) -> str:
     """One tag's hourly values, in the order of `VIOLINS`."""
     figure = Figure((2.7, 2), layout="constrained")
     axes = _panel(figure, (1, 1, 1), "", unit)
+    edges = np.histogram_bin_edges(versions[0][~np.isnan(versions[0])], 80)
     for position, (values, colour) in enumerate(zip(versions, (BASELINE, PAPER, PAPER, SENSOR), strict=True)):
         known = values[~np.isnan(values)]
         if len(known):
             # A histogram's outline shows the shape at a fraction of a kernel estimate's cost.
-            counts, edges = np.histogram(known, 40)
-            width = np.convolve(counts, (1, 2, 1), "same")
-            width = 0.42 * width / width.max() * (known.min() < known.max())
+            width = np.convolve(np.histogram(known, edges)[0], (1, 4, 6, 4, 1), "same")
+            width = 0.42 * width / max(1, width.max()) * (known.min() < known.max())
             axes.fill_betweenx((edges[1:] + edges[:-1]) / 2, position - width, position + width, color=colour, lw=0)
             axes.vlines(position, known.min(), known.max(), color=MEASURED, linewidth=0.6)
             axes.plot(position, np.median(known), "_", color=MEASURED)
@@ -96,9 +97,9 @@ def _panel(figure: Figure, place: tuple[int, int, int], title: str, unit: str) -
 
 def _dates(axes: Axes, times: Ints, zone: tzinfo) -> Floats:
     """Gives the axes a local calendar, and returns the times as its day numbers."""
-    locator = AutoDateLocator(tz=zone, maxticks=9)  # type: ignore[no-untyped-call]
+    locator = AutoDateLocator(tz=zone, minticks=3, maxticks=8)  # type: ignore[no-untyped-call]
     axes.xaxis.set_major_locator(locator)
-    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, tz=zone))  # type: ignore[no-untyped-call]
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, zone, _TICKS, _TICKS, show_offset=False))  # type: ignore[no-untyped-call]
     days = times / (24 * HOUR)
     axes.set_xlim(days[0] - 1 / 24, days[-1] + 1 / 24)
     return days
