@@ -16,9 +16,9 @@ import click
 from aiokafka import AIOKafkaConsumer
 
 from tuyere_daemon.demo.broker import embedded_broker
-from tuyere_daemon.demo.lines import describe
 from tuyere_daemon.history_store import train_and_store
 from tuyere_daemon.kafka.cluster import Cluster
+from tuyere_daemon.lines import describe
 from tuyere_daemon.store import Store, jobs, open_store, outbox, states
 from tuyere_plant.clock import HOUR, rfc3339
 from tuyere_plant.errors import InputError
