@@ -69,3 +69,10 @@ def plant_data():
     if not os.environ.get("TUYERE_PLANT_DATA"):
         pytest.skip("needs real plant data: set TUYERE_PLANT_DATA")
     return Path(os.environ["TUYERE_PLANT_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    from tests.support.rig import Template
+
+    return Template(tmp_path_factory.mktemp("template"))

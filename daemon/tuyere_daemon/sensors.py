@@ -11,7 +11,7 @@ import structlog
 from tuyere_daemon.store import Store, archive, registry, states
 from tuyere_daemon.store.commit import Update
 from tuyere_daemon.store.payloads import Hours, pack_block, pack_hours, pack_readings
-from tuyere_daemon.store.records import Chunk, FurnaceState, Job, Message, Snapshot
+from tuyere_daemon.store.records import FurnaceState, HoursChunk, Job, Message, ReadingsChunk, Snapshot
 from tuyere_models.advice.nightly import nights
 from tuyere_models.block import LAGS, Block
 from tuyere_models.model import Model
@@ -135,16 +135,25 @@ def snapshot_of(furnace: Furnace, state: FurnaceState, sensor: Sensor, hours: Bl
     return Snapshot(furnace.id, state.readings_seq, state.model_id, report, hour, sensor.snapshot())
 
 
-def reading_chunks(furnace: Furnace, readings: Readings) -> list[Chunk]:
+def reading_chunks(furnace: Furnace, readings: Readings) -> list[ReadingsChunk]:
     parts = (readings[start : start + CHUNK_ROWS] for start in range(0, len(readings), CHUNK_ROWS))
-    return [Chunk(int(part.time.min()), int(part.time.max()), pack_readings(furnace, part)) for part in parts]
+    analyses = slice(len(furnace.process_tags), None)
+    return [
+        ReadingsChunk(
+            int(part.time.min()),
+            int(part.time.max()),
+            bool(part.present[:, analyses].any()),
+            pack_readings(furnace, part),
+        )
+        for part in parts
+    ]
 
 
-def hour_chunks(furnace: Furnace, block: Block) -> list[Chunk]:
+def hour_chunks(furnace: Furnace, block: Block) -> list[HoursChunk]:
     """Each hour is archived as it leaves the sensor's view, when nothing can change it any more."""
     settled = Hours(block.end - (LAGS - 1) * HOUR, block.raw[:, -1], block.clean[:, -1], block.verdict[:, -1])
     parts = (settled[start : start + CHUNK_ROWS] for start in range(0, len(block), CHUNK_ROWS))
-    return [Chunk(int(part.end[0]), int(part.end[-1]), pack_hours(furnace, part)) for part in parts]
+    return [HoursChunk(int(part.end[0]), int(part.end[-1]), pack_hours(furnace, part)) for part in parts]
 
 
 def _due_jobs(furnace: Furnace, state: FurnaceState, hours: Block) -> tuple[list[Job], int | None]:

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
 from tuyere_daemon.kafka.cluster import Cluster
-from tuyere_daemon.kafka.topics import DENIED, KAFKA_FAULTS, TIMEOUT_S, UnreachableError, _sign_in, denial
+from tuyere_daemon.kafka.topics import DENIED, KAFKA_FAULTS, TIMEOUT_S, UnreachableError, denial, sign_in
 from tuyere_plant.errors import InputError
 
 LOOK_BACK = 5000
@@ -22,7 +22,7 @@ async def tail(
     def wanted(record: ConsumerRecord) -> bool:
         return not keys or (record.key or b"").decode(errors="replace") in keys
 
-    await _sign_in(cluster)
+    await sign_in(cluster)
     try:
         await _check_exist(cluster, topics)
         async with AIOKafkaConsumer(*topics, **cluster.client_options(), auto_offset_reset="earliest") as consumer:

@@ -30,7 +30,7 @@ def denial(error: BaseException) -> InputError:
 
 
 async def ensure_topics(cluster: Cluster) -> None:
-    await _sign_in(cluster)
+    await sign_in(cluster)
     admin = AIOKafkaAdminClient(**cluster.client_options(), request_timeout_ms=TIMEOUT_S * 1000)
     try:
         await admin.start()
@@ -44,7 +44,7 @@ async def ensure_topics(cluster: Cluster) -> None:
         await admin.close()
 
 
-async def _sign_in(cluster: Cluster) -> None:
+async def sign_in(cluster: Cluster) -> None:
     """aiokafka's clients report every failure as "unable to bootstrap", so this connects by hand to learn the cause."""
     options = cluster.client_options()
     cause = ""

@@ -1,7 +1,5 @@
 """Reads a furnace's past: its readings, hours and published messages."""
 
-from collections.abc import Sequence
-
 import msgspec
 import numpy as np
 from sqlalchemy import ColumnElement, select
@@ -22,7 +20,7 @@ def _chunks(store: Store, furnace: Furnace, *conditions: ColumnElement[bool]) ->
     table = schema.readings.c
     query = select(table.seq, table.payload).where(table.furnace == furnace.id, *conditions)
     with store.engine.connect() as connection:
-        rows = sorted(connection.execute(query).tuples())  # an ORDER BY would keep SQLite off the time index
+        rows = sorted(connection.execute(query))  # an ORDER BY would keep SQLite off the time index
     return Readings.join([Readings.blank([], len(furnace.tags)), *(unpack_readings(furnace, row[1]) for row in rows)])
 
 
@@ -35,8 +33,21 @@ def readings(
     store: Store, furnace: Furnace, since: int = 0, until: int = END_OF_TIME, to_seq: int = END_OF_TIME
 ) -> Readings:
     """Readings stamped from `since` to `until`, in arrival order, with backfills where they would have arrived."""
+    return _stamped(store, furnace, since, until, [False, True], schema.readings.c.seq + 0 <= to_seq)
+
+
+def analyses(store: Store, furnace: Furnace, since: int, until: int = END_OF_TIME) -> Readings:
+    """Like `readings`, but only sure to hold the lab and material values, and much quicker on a dense feed."""
+    return _stamped(store, furnace, since, until, [True])
+
+
+def _stamped(
+    store: Store, furnace: Furnace, since: int, until: int, kinds: list[bool], *more: ColumnElement[bool]
+) -> Readings:
     table = schema.readings.c
-    found = _chunks(store, furnace, table.last_time >= since, table.first_time <= until, table.seq + 0 <= to_seq)
+    found = _chunks(
+        store, furnace, table.has_analyses.in_(kinds), table.last_time >= since, table.first_time <= until, *more
+    )
     rows = np.flatnonzero((found.time >= since) & (found.time <= until))
     return found[rows[np.argsort(found.arrival[rows], kind="stable")]]
 
@@ -73,17 +84,6 @@ def messages(
     query = select(table.payload).where(table.kind == kind, table.furnace == furnace, table.time.between(since, until))
     with store.engine.connect() as connection:
         return list(connection.scalars(query.order_by(table.time.desc()).limit(last)))[::-1]
-
-
-def latest_messages(store: Store, kind: MessageKind) -> dict[str, bytes]:
-    """Each furnace's newest message of this kind."""
-    table, furnace = schema.messages.c, schema.furnaces.c.id
-    newest = select(table.payload).where(table.kind == kind, table.furnace == furnace).order_by(table.time.desc())
-    with store.engine.connect() as connection:
-        rows: Sequence[tuple[str, bytes]] = (
-            connection.execute(select(furnace, newest.limit(1).scalar_subquery())).tuples().all()
-        )
-    return {name: payload for name, payload in rows if payload}
 
 
 def reports(store: Store) -> dict[str, Report]:

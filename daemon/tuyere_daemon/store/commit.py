@@ -16,7 +16,7 @@ from sqlalchemy import Connection, Executable, bindparam
 
 from tuyere_daemon.store import schema
 from tuyere_daemon.store.database import ConflictError, Store, wall_time
-from tuyere_daemon.store.records import Chunk, FurnaceState, Job, Message, Move, Position, Snapshot
+from tuyere_daemon.store.records import FurnaceState, HoursChunk, Job, Message, Move, Position, ReadingsChunk, Snapshot
 
 _furnaces, _offsets = schema.furnaces.c, schema.offsets.c
 _REPLACE_STATE = schema.furnaces.update().where(_furnaces.id == bindparam("key"), _furnaces.version == bindparam("old"))
@@ -29,10 +29,10 @@ class Update:
     """All that one batch does to one furnace. `state` still has the version that was loaded."""
 
     state: FurnaceState
-    readings: list[Chunk] = field(default_factory=list)
+    readings: list[ReadingsChunk] = field(default_factory=list)
     """Numbered so that the last is `state.readings_seq`."""
     snapshot: Snapshot | None = None
-    hours: list[Chunk] = field(default_factory=list)
+    hours: list[HoursChunk] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
 

@@ -82,9 +82,14 @@ class Job(NamedTuple):
     hour: bytes | None = None
 
 
-class Chunk(NamedTuple):
-    """Packed readings or hours, with the span of their stamps."""
+class ReadingsChunk(NamedTuple):
+    first_time: int
+    last_time: int
+    has_analyses: bool
+    payload: bytes
 
+
+class HoursChunk(NamedTuple):
     first_time: int
     last_time: int
     payload: bytes

@@ -17,7 +17,12 @@ def prune_furnace(store: Store, state: FurnaceState, keep: int) -> None:
     sent = messages.kind.in_(["predictions", "recommendations"]) & messages.sender.is_(None)
     with store.engine.begin() as connection:
         connection.execute(
-            schema.readings.delete().where(readings.furnace == state.id, readings.last_time < cutoff, in_snapshot)
+            schema.readings.delete().where(
+                readings.furnace == state.id,
+                readings.has_analyses.in_([False, True]),
+                readings.last_time < cutoff,
+                in_snapshot,
+            )
         )
         connection.execute(schema.hours.delete().where(hours.furnace == state.id, hours.last_time < cutoff))
         connection.execute(schema.messages.delete().where(sent, messages.furnace == state.id, messages.time < cutoff))

@@ -50,8 +50,9 @@ readings = Table(
     Column("seq", BigInteger, primary_key=True, autoincrement=False),
     Column("first_time", BigInteger, nullable=False),
     Column("last_time", BigInteger, nullable=False),
+    Column("has_analyses", Boolean, nullable=False),
     Column("payload", LargeBinary, nullable=False),
-    Index("readings_by_time", "furnace", "last_time"),
+    Index("readings_by_time", "furnace", "has_analyses", "last_time", "first_time"),
 )
 
 hours = Table(
@@ -61,6 +62,7 @@ hours = Table(
     Column("last_time", BigInteger, primary_key=True, autoincrement=False),
     Column("first_time", BigInteger, nullable=False),
     Column("payload", LargeBinary, nullable=False),
+    Index("hours_by_time", "furnace", "last_time", "first_time"),
 )
 
 messages = Table(

@@ -46,8 +46,9 @@ def upgrade() -> None:
         Column("seq", BigInteger, primary_key=True, autoincrement=False),
         Column("first_time", BigInteger, nullable=False),
         Column("last_time", BigInteger, nullable=False),
+        Column("has_analyses", Boolean, nullable=False),
         Column("payload", LargeBinary, nullable=False),
-        Index("readings_by_time", "furnace", "last_time"),
+        Index("readings_by_time", "furnace", "has_analyses", "last_time", "first_time"),
     )
     op.create_table(
         "hours",
@@ -55,6 +56,7 @@ def upgrade() -> None:
         Column("last_time", BigInteger, primary_key=True, autoincrement=False),
         Column("first_time", BigInteger, nullable=False),
         Column("payload", LargeBinary, nullable=False),
+        Index("hours_by_time", "furnace", "last_time", "first_time"),
     )
     op.create_table(
         "messages",
