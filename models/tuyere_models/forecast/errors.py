@@ -1,4 +1,4 @@
-"""How the fitted members have been doing, as known at each hour: what everything online learns from and is scaled by."""
+"""How the fitted members have been doing, as known at each hour: what the online stages learn from and scale by."""
 
 from dataclasses import dataclass
 
