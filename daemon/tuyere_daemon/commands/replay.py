@@ -1,5 +1,6 @@
 """`tuyere replay`."""
 
+import logging
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,6 +44,7 @@ def send(
     from tuyere_daemon.kafka.topics import ensure_topics
     from tuyere_simulator.replay import replay_together
 
+    logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # else it logs each retry, forty times a second
     topic = cluster.topic("readings")
     asyncio.run(ensure_topics(cluster))
     with progress_bar() as progress:

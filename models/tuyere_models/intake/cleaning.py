@@ -1,7 +1,7 @@
 """Rolling 3-sigma with linear interpolation, made causal.
 
-A bad newest value is held provisionally, and interpolated when a good one closes a short gap. Long gaps stay empty. An
-hour spoilt by a single sample takes the mean of its others. `outliers` and `frozen` decide what is bad.
+A bad newest value is held provisionally, and interpolated when a good one closes a short gap. Long gaps stay empty.
+An hour spoilt by a single sample takes the mean of its others. `outliers` and `frozen` decide what is bad.
 """
 
 from typing import NamedTuple

@@ -23,6 +23,8 @@ SET_POINT_SHARE, SET_POINT_NOISES = 0.25, 15
 """A control's step is not suspect as it happens if within this share of its level and this many of its noise floors."""
 WITNESS_SHARE = 0.25
 """A witness must have moved by three sigma, and by this share of the suspect's move."""
+WILD = 1000.0
+"""No witness excuses a move of this many thresholds. A fall to zero is under 200."""
 GUR_SHARE = 2 / 3
 """GUR goes with a bad gas only if it moved by two sigma itself: dilution leaves the ratio sound."""
 
@@ -54,7 +56,7 @@ def describe_window(past: Floats, tag: int, at: int, oldest: int, floor: float, 
                 total += value - last
                 squares += (value - last) ** 2
                 steps += min(abs(value - newer), 3 * step)
-                ranges += min(past[RANGE, tag, older], 3 * spread)
+                ranges += min(past[RANGE, tag, older], 3 * spread) if value == past[RAW, tag, older] else 0.0
                 newer = value
         step, spread = steps / count, ranges / count
     floor = max(floor, RELATIVE_FLOOR * abs(last))
@@ -89,7 +91,7 @@ def judge(past: Floats, verdicts: Codes, at: int, after: int, controls: Floats, 
             for other in range(gur):
                 speaks = other != tag and other != co2 and (traded or (other != co and other != h2))
                 needed -= speaks and abs(facts[MOVE, other]) > max(1.0, WITNESS_SHARE * size)
-            if needed <= 0 or (traded and (tag == co or tag == co2)):  # noqa: SIM109
+            if (needed <= 0 and size < WILD) or (traded and (tag == co or tag == co2)):  # noqa: SIM109
                 doubt = facts[DOUBT, tag] = 0.0
         if doubt:
             verdicts[tag, at] = _OUTLIER

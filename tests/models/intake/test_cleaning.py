@@ -145,6 +145,16 @@ def test_one_wild_value_is_never_used_and_leaves_no_trace(per_hour):
     np.testing.assert_array_equal(hours.clean[AT + 49 :], usual.clean[AT + 49 :])
 
 
+def test_wild_values_do_not_vouch_for_each_other():
+    furnace = parse_furnace(
+        'id = "bf"\ntimezone = "UTC"\n[tags]\na = { role = "detection" }\nb = { role = "detection" }\n'
+        'eta = { signal = "gur" }'
+    )
+    values = steady()[:, [SHELL, TOP_TEMPERATURE, CO]]
+    values[AT, :2] = 1e10
+    assert np.nanmax(cleaned(values, furnace=furnace).clean) < 1000
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_any_cut_into_blocks_cleans_alike_with_late_readings_and_restarts(seed):
     random = np.random.default_rng(seed)
