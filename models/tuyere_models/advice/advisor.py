@@ -15,7 +15,7 @@ from tuyere_models.networks.sercam import Draws, fit_sercam, sample
 from tuyere_plant.arrays import Arrays, Floats, Ints
 from tuyere_plant.furnace import Furnace
 
-LEAST_DAYS = 14
+LEAST_DAYS = 7
 _MOST_DAYS = 730
 # Two months hold about a hundred independent episodes: too few for the paper's 50,000 weights.
 _DESIGN = Design(encoder=(16,), dense=(32, 16), mixture=(32,), learning_rate=3e-3, weight_decay=0.1, max_steps=600)
@@ -36,13 +36,13 @@ class Advisor:
         evidence, experience = Evidence(**part("evidence.")), Experience(**part("experience."))
         return cls(evidence, experience, part("network."), arrays["detection_columns"])
 
-    def respond(self, moves: Floats, materials: Floats) -> Draws:
+    def respond(self, current: Floats, moves: Floats, materials: Floats) -> Draws:
         """Changes of the objective and of the detections, for each row of moves.
 
-        The linear effects pass straight to SERCAM's output, and its layers add what they leave unexplained.
+        The regression's effects pass straight to SERCAM's output, and its layers add what they leave unexplained.
         """
         draws = sample(self.network, moves, np.broadcast_to(materials, (len(moves), len(materials))))
-        return Draws(draws.target + (moves @ self.evidence.effect)[:, None], draws.detections)
+        return Draws(draws.target + self.evidence.change(current, moves)[:, None], draws.detections)
 
 
 def fit_advisor(furnace: Furnace, hours: Block) -> Arrays:

@@ -28,6 +28,8 @@ class Episodes:
     outcome: Floats
     moves: Floats
     """Of the free controls, as the objective would feel them."""
+    settings: Floats
+    """Of the free controls, halfway through the move."""
     next_moves: Floats
     """The moves that followed the outcome, and so cannot have caused it."""
     circumstances: Floats
@@ -69,6 +71,7 @@ def find_episodes(layout: Layout, hours: Block) -> Episodes:
     return Episodes(
         outcome=outcome[rows],
         moves=moves[rows],
+        settings=_mean(controls, WINDOW)[rows] + moves[rows] / 2,
         next_moves=_shifted(_change(process[:, layout.free]), _SPAN)[rows],
         circumstances=np.hstack(circumstances)[rows],
         heat=_change(heat)[rows],

@@ -18,17 +18,22 @@ from tuyere_plant.arrays import Floats
 Z90 = 1.645
 _CORRELATED_HOURS = 72
 _FOLDS = 6
+_LEAST_EPISODES = 28 * 24  # with fewer, a standard error is itself too uncertain to test against
 _EMBARGO = 3 * WINDOW  # episodes this close share hours
 _RIDGE = 0.01
 _REACTION = 0.6  # the correlation allowed between a move and the heat that may have prompted it
-_MISSPECIFICATION = 0.25  # relative error allowed in each effect for unknown delays and curvature
+_BEND = 0.5  # a slope may change by this share for each standard deviation, as it does near an optimum
+_MISSPECIFICATION = 0.2  # relative error allowed in each effect for unknown delays and interactions
 
 
 @dataclass(frozen=True)
 class Evidence:
     effect: Floats
-    """The change of the objective for one standard unit of each free control."""
+    """(2 x free controls,) The objective's slope against each at its usual setting, then the change in that slope
+    for each standard deviation from there."""
     covariance: Floats
+    usual: Floats
+    """(2, free controls) The mean and standard deviation of the settings."""
     placebo: Floats
     """The apparent effect of later moves, which is zero unless a hidden cause drives both."""
     placebo_covariance: Floats
@@ -37,13 +42,22 @@ class Evidence:
     forward: Floats
     """(2,) On episodes after those fitted: the share of the foretold change that came true, and its standard error."""
 
-    def margin(self, move: Floats, noise: Floats) -> float:
-        """Half the width of the 90 % interval of a move's effect, given the noise in each control's present value."""
-        sampling = move @ self.covariance @ move
+    def change(self, current: Floats, moves: Floats) -> Floats:
+        """Of the objective, for each row of moves from the current settings."""
+        return _terms(self.usual, current + moves / 2, moves) @ self.effect
+
+    def margin(self, current: Floats, move: Floats, noise: Floats) -> float:
+        """Half the width of the 90 % interval of `change`, given the noise in each control's current value."""
+        terms = _terms(self.usual, current + move / 2, move)
+        sampling = terms @ self.covariance @ terms
         hidden = max(0.0, (move @ self.placebo) ** 2 - move @ self.placebo_covariance @ move)
-        inexact = self.effect**2 @ ((_MISSPECIFICATION * move) ** 2 + np.where(move != 0, noise, 0) ** 2)
+        inexact = self.effect[: len(move)] ** 2 @ ((_MISSPECIFICATION * move) ** 2 + np.where(move != 0, noise, 0) ** 2)
         chance = Z90 * np.sqrt(sampling + hidden + inexact)
         return float(np.hypot(chance, np.sqrt(max(0.0, move @ self.confounding @ move))))
+
+    @property
+    def tested(self) -> bool:
+        return bool(np.isfinite(self.forward[1]))
 
     @property
     def forward_score(self) -> float:
@@ -60,10 +74,27 @@ def weigh(episodes: Episodes) -> tuple[Evidence, Floats]:
     heat = _tamed(episodes.heat)
     confounding = _confounding(moves, heat, context, outcome)
     context = np.hstack([context, heat])
-    effect, covariance, unexplained = _partial(moves, context, outcome)
-    placebo, placebo_covariance, _ = _partial(later, np.hstack([context, moves]), outcome)
+    usual = np.array(list(fit_scale("settings", episodes.settings).values()))
+    terms = _terms(usual, episodes.settings, moves)
+    effect, covariance = _gently_bent(*_partial(terms, context, outcome))
+    unexplained = _cleared(outcome - terms @ effect, context)
+    placebo, placebo_covariance = _partial(later, np.hstack([context, moves]), outcome)
     forward = _forward(moves, context, outcome)
-    return Evidence(effect, covariance, placebo, placebo_covariance, confounding, forward), unexplained
+    return Evidence(effect, covariance, usual, placebo, placebo_covariance, confounding, forward), unexplained
+
+
+def _terms(usual: Floats, halfway: Floats, moves: Floats) -> Floats:
+    mean, spread = usual
+    departure = np.nan_to_num((halfway - mean) / np.where(spread > 0, spread, np.inf))
+    return np.concatenate([moves, moves * departure], axis=-1)
+
+
+def _gently_bent(effect: Floats, covariance: Floats) -> tuple[Floats, Floats]:
+    """The posterior under a prior that each slope changes little, since bends take far more data to see than slopes."""
+    slopes, bends = np.split(np.arange(len(effect)), 2)
+    prior = np.diag(_BEND**2 * (effect[slopes] ** 2 + np.diag(covariance)[slopes]))
+    pull = covariance[:, bends] @ np.linalg.pinv(covariance[np.ix_(bends, bends)] + prior)
+    return effect - pull @ effect[bends], covariance - pull @ covariance[bends]
 
 
 def _confounding(moves: Floats, heat: Floats, context: Floats, outcome: Floats) -> Floats:
@@ -71,7 +102,7 @@ def _confounding(moves: Floats, heat: Floats, context: Floats, outcome: Floats) 
     if not heat.shape[1]:
         return np.zeros((moves.shape[1], moves.shape[1]))
     given = np.hstack([context, moves])
-    slope, covariance, _ = _partial(heat, given, outcome)
+    slope, covariance = _partial(heat, given, outcome)
     heat = _cleared(heat, given)
     explained = max(0.0, np.sum((heat @ slope) ** 2) - np.trace(heat.T @ heat @ covariance))
     bound: Floats = _REACTION**2 * explained * _inverse(_cleared(moves, context), _RIDGE)
@@ -83,8 +114,8 @@ def _cleared(columns: Floats, context: Floats) -> Floats:
     return cleared
 
 
-def _partial(causes: Floats, context: Floats, outcome: Floats) -> tuple[Floats, Floats, Floats]:
-    """The coefficients of `causes` given `context`, their covariance, and the residuals."""
+def _partial(causes: Floats, context: Floats, outcome: Floats) -> tuple[Floats, Floats]:
+    """The coefficients of `causes` given `context`, and their covariance."""
     cleared = _cleared(np.column_stack([causes, outcome]), context)
     causes, outcome = cleared[:, :-1], cleared[:, -1]
     inverse = _inverse(causes, _RIDGE)
@@ -92,11 +123,13 @@ def _partial(causes: Floats, context: Floats, outcome: Floats) -> tuple[Floats, 
     residual = outcome - causes @ effect
     independent = len(outcome) / WINDOW * 2
     overfit = independent / max(independent - context.shape[1] - causes.shape[1], 1)
-    return effect, overfit * inverse @ _long_run(causes * residual[:, None]) @ inverse, residual
+    return effect, overfit * inverse @ _long_run(causes * residual[:, None]) @ inverse
 
 
 def _forward(moves: Floats, context: Floats, outcome: Floats) -> Floats:
     """Fits on each stretch's past, and regresses what then happened on what the moves were foretold to do."""
+    if len(outcome) < _LEAST_EPISODES:
+        return np.array([0.0, np.inf])
     foretold = np.zeros(len(outcome))
     edges = np.linspace(0, len(outcome), _FOLDS + 1).astype(int)
     for start, stop in pairwise(edges[1:]):
@@ -104,7 +137,7 @@ def _forward(moves: Floats, context: Floats, outcome: Floats) -> Floats:
         foretold[start:stop] = moves[start:stop] @ _partial(moves[past], context[past], outcome[past])[0]
         foretold[start:stop] *= start / len(outcome)  # a short past foretells mostly noise, so it counts for less
     unseen = slice(edges[1], None)
-    share, variance, _ = _partial(foretold[unseen, None], context[unseen], outcome[unseen])
+    share, variance = _partial(foretold[unseen, None], context[unseen], outcome[unseen])
     return np.array([share[0], np.sqrt(variance[0, 0]) or np.inf])
 
 

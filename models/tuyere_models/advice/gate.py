@@ -10,6 +10,8 @@ _FORWARD_SCORE = 2.5  # standard errors; a model serves many nights, so one fals
 def doubt(outlook: Outlook, gain: Gain) -> str | None:
     """Why a change, for better or worse, is not to be believed."""
     layout = outlook.layout
+    if not outlook.advisor.evidence.tested:
+        return "the history is too short, or its controls too steady, to test the model on unseen days"
     if not outlook.advisor.evidence.forward_score >= _FORWARD_SCORE:
         return f"on days that the model was not fitted to, moves of the controls did not foretell {layout.label}"
     if gain.lower <= 0 <= gain.upper:

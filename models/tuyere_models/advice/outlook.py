@@ -39,8 +39,8 @@ class Outlook:
         self.furnace, self.layout, self.advisor, self.now = furnace, layout, advisor, now
         self.limits = Limits(furnace, layout, advisor.experience, now, lately)
         self.no_move = np.zeros(len(layout.free))
-        self._grades = now.analyses[layout.materials]
-        self._unmoved = advisor.respond(self.no_move[None], self._grades)
+        self._current, self._grades = now.values[layout.free], now.analyses[layout.materials]
+        self._unmoved = advisor.respond(self._current, self.no_move[None], self._grades)
 
     @classmethod
     def at(cls, furnace: Furnace, advisor: Arrays, hour: Block, earlier: Sequence[Recommendation] = ()) -> "Outlook":
@@ -50,7 +50,7 @@ class Outlook:
 
     def assess(self, moves: Floats) -> Prospects:
         furnace, layout, unmoved = self.furnace, self.layout, self._unmoved
-        draws = self.advisor.respond(moves, self._grades)
+        draws = self.advisor.respond(self._current, moves, self._grades)
         change = draws.target.mean(axis=1) - unmoved.target.mean()
         changes = np.zeros((len(moves), layout.gur + 1))
         changes[:, layout.free] = moves
@@ -79,12 +79,12 @@ class Outlook:
         return np.column_stack([-self.layout.sense * mean, sd, *([-np.nan_to_num(gur)] if both else [])])
 
     def gain(self, move: Floats, change: float) -> Gain:
-        """The interval spans the linear effect's, and reaches as far around SERCAM's own figure."""
+        """The interval spans the regression's, and reaches as far around SERCAM's own figure."""
         evidence = self.advisor.evidence
-        value, linear = self.layout.sense * change, self.layout.sense * float(move @ evidence.effect)
+        value, plain = self.layout.sense * change, self.layout.sense * float(evidence.change(self._current, move))
         signals = [self.furnace.tags[column].signal for column in self.layout.free]
-        margin = evidence.margin(move, np.array([entry.noise if entry else 0.0 for entry in signals]))
-        lower, upper = min(value, linear) - margin, max(value, linear) + margin
+        margin = evidence.margin(self._current, move, np.array([entry.noise if entry else 0.0 for entry in signals]))
+        lower, upper = min(value, plain) - margin, max(value, plain) + margin
         return Gain(rounded(value), rounded(lower), rounded(upper), "observational")
 
     def expected(self, move: Floats) -> Expected:

@@ -18,6 +18,8 @@ from tuyere_plant.clock import rfc3339
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace, Tag
 
+_AT_THE_LIMIT = 0.005  # the search stays a rounding error inside each limit, but a proposal may sit on it
+
 
 class WhatIf(Struct, frozen=True):
     furnace: str
@@ -43,7 +45,7 @@ def what_if(furnace: Furnace, advisor: Arrays | None, hour: Block, proposed: Map
     outlook = Outlook.at(furnace, advisor, hour)
     move, now = _move(outlook, proposed), outlook.now
     prospects, expected = outlook.assess(move[None]), outlook.expected(move)
-    broken = outlook.limits.broken(prospects.excess[0])
+    broken = outlook.limits.broken(prospects.excess[0] - _AT_THE_LIMIT)
     caveat = now.obstacle or ("the settings are outside the limits on advice" if broken else None)
     caveat = caveat or (doubt(outlook, expected.gain) if expected.gain else "the settings are the current ones")
     return WhatIf(
