@@ -43,7 +43,8 @@ def hourly_means(furnace: Furnace, samples: Samples, ends: Ints, rows: Ints) -> 
     bounds = np.searchsorted(samples.stamp, ends[:, None] - np.array([2 * HOUR, HOUR, 0]), side="right")
     extremes = np.full((*shape, 4), (np.inf, np.inf, -np.inf, -np.inf))
     sample = np.full(width + 1, np.nan)
-    _accumulate(*samples, bounds, rows, co, co2, h2, sample, total, count, newest, extremes, verdict)
+    periodic = furnace.history.sampling == "periodic"  # values stored on change repeat whenever they are steady
+    _accumulate(*samples, bounds, rows, co, co2, h2, periodic, sample, total, count, newest, extremes, verdict)
     with np.errstate(invalid="ignore"):
         mean = total / count
     gur = width - 1
@@ -74,6 +75,7 @@ def _accumulate(
     co: int,
     co2: int,
     h2: int,
+    periodic: bool,
     sample: Floats,
     total: Floats,
     count: Floats,
@@ -92,7 +94,7 @@ def _accumulate(
                 continue
             gas, faulty = (sample[co], sample[co2], sample[h2]), False
             if gas[0] < IMPLAUSIBLE and gas[1] < IMPLAUSIBLE:
-                faulty = gas == last_gas or not _is_top_gas(gas[0], gas[1])
+                faulty = (periodic and gas == last_gas) or not _is_top_gas(gas[0], gas[1])
                 sample[gur], last_gas = 100 * gas[1] / (gas[0] + gas[1]), gas
             elif gas[0] == gas[1]:  # both implausible
                 faulty = True

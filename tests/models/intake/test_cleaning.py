@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from tuyere_models.intake.pipeline import Intake, all_hours
 from tuyere_plant.clock import HOUR
 from tuyere_plant.furnace_file import parse_furnace
 from tuyere_plant.readings import Readings
+from tuyere_plant.settings.history import HistorySettings
 from tuyere_simulator.history import simulate_history
 
 TAGS = {  # level and noise
@@ -99,6 +102,14 @@ def test_diluted_gases_are_outliers_but_their_ratio_is_kept():
     values = steady()
     values[AT, [CO, CO2, H2]] *= 0.8
     assert list(cleaned(values).verdict[AT, 0, [CO, CO2, H2, GUR]]) == [Verdict.OUTLIER] * 3 + [Verdict.GOOD]
+
+
+@pytest.mark.parametrize(("sampling", "verdict"), [("periodic", Verdict.ANALYSER), ("on_change", Verdict.GOOD)])
+def test_repeated_gases_are_a_held_analyser_unless_values_are_stored_on_change(sampling, verdict):
+    values = steady()
+    values[AT, [CO, CO2, H2]] = values[AT - 1, [CO, CO2, H2]]
+    furnace = replace(FURNACE, history=HistorySettings(sampling=sampling))
+    assert cleaned(values, furnace=furnace).verdict[AT, 0, GUR] == verdict
 
 
 def test_a_plants_own_gur_figure_is_cleaned_too():
