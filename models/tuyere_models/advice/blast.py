@@ -25,8 +25,8 @@ class Blast:
 
     def __init__(self, furnace: Furnace, values: Floats) -> None:
         self._columns, self._values = furnace.signal_columns, values
-        self.air_nm3_per_h = 60 * np.maximum(self.read("blast_volume"), 1.0)
-        self.oxygen_nm3_per_h = self.read("oxygen_flow")
+        self.air_nm3_per_h: Floats = 60 * np.maximum(self.read("blast_volume"), 1.0)
+        self.oxygen_nm3_per_h: Floats = self.read("oxygen_flow")
 
     def read(self, signal: str, otherwise: Floats | None = None) -> Floats:
         stand_in = np.full(self._values.shape[:-1], _TYPICAL[signal]) if otherwise is None else otherwise

@@ -50,10 +50,10 @@ class Evidence:
         """Half the width of the 90 % interval of `change`, given the noise in each control's current value."""
         terms = _terms(self.usual, current + move / 2, move)
         sampling = terms @ self.covariance @ terms
-        hidden = max(0.0, (move @ self.placebo) ** 2 - move @ self.placebo_covariance @ move)
+        hidden = max(0.0, float((move @ self.placebo) ** 2 - move @ self.placebo_covariance @ move))
         inexact = self.effect[: len(move)] ** 2 @ ((_MISSPECIFICATION * move) ** 2 + np.where(move != 0, noise, 0) ** 2)
         chance = Z90 * np.sqrt(sampling + hidden + inexact)
-        return float(np.hypot(chance, np.sqrt(max(0.0, move @ self.confounding @ move))))
+        return float(np.hypot(chance, np.sqrt(abs(move @ self.confounding @ move))))
 
     @property
     def tested(self) -> bool:

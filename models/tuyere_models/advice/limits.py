@@ -12,7 +12,7 @@ from tuyere_plant.arrays import Floats
 from tuyere_plant.furnace import Furnace, Tag
 
 _ROUNDING = 1e-5  # messages carry six digits, and rounding must not cross a limit
-_LEAST_STEP = 0.1  # of the daily move
+_LEAST_STEP = 0.1  # of the daily move, or of a quarter of the training range if that is less
 _FORMULA_ERROR = 0.1  # the share of a move kept in hand where a general formula foretells it
 _BINDING = 0.03
 _ENRICHMENT, _FLAME, _DROP, _PRODUCTION, _DISTANCE = range(-5, 0)
@@ -40,7 +40,7 @@ class Limits:
         self._furnace, self._layout, self._experience, self._now = furnace, layout, experience, now
         self.all = [*self._stated(), *self._on_controls(lately), *self._on_furnace()]
         steps = [self._daily_move(furnace.tags[column], now.values[column]) for column in layout.free]
-        self._least_step = _LEAST_STEP * np.nan_to_num(steps)
+        self._least_step = _LEAST_STEP * np.nan_to_num(np.minimum(steps, np.ptp(experience.controls, axis=0) / 4))
         self._quantity = np.array([limit.quantity for limit in self.all])
         self._low, self._high, self._scale = np.array([(lim.low, lim.high, lim.scale) for lim in self.all]).T
 
@@ -84,7 +84,7 @@ class Limits:
         for column, (tag, value) in enumerate(zip(self._furnace.tags, values, strict=True)):
             if tag.limits and np.isfinite(value):
                 low, high = tag.limits[0] - value, tag.limits[1] - value
-                scale = self._daily_move(tag, value) or 0.05 * min(high - low, abs(value) or 1)
+                scale = min(self._daily_move(tag, value) or np.inf, (high - low) / 4, 0.05 * abs(value) or 1)
                 limits.append(Limit(f"{tag.label}: plant limits", column, *_inside(low, high, value), scale))
             if tag.max_move is not None and column not in self._layout.free and np.isfinite(value):
                 limits.append(
@@ -102,10 +102,11 @@ class Limits:
                 continue
             step = self._daily_move(tag, value)
             limits.append(_either_way(f"{tag.label}: daily move", column, step, value))
-            limits.append(_no_further(f"{tag.label}: training range", column, least - value, most - value, step or 1))
+            scale = min(step or np.inf, most - least)
+            limits.append(_no_further(f"{tag.label}: training range", column, least - value, most - value, scale))
             if way:
                 low, high = (0, np.inf) if way > 0 else (-np.inf, 0)
-                limits.append(Limit(f"{tag.label}: no reversal of recent advice", column, low, high, step or 1))
+                limits.append(Limit(f"{tag.label}: no reversal of recent advice", column, low, high, scale))
         return limits
 
     def _on_furnace(self) -> list[Limit]:
@@ -145,6 +146,7 @@ class Limits:
 
 
 def _either_way(name: str, quantity: int, step: float, value: float) -> Limit:
+    step = min(step, 1e12)  # max_move may be inf
     return Limit(name, quantity, *_inside(-step, step, 2 * abs(value) + 2 * step), step or 1)
 
 

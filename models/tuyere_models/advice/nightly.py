@@ -74,8 +74,8 @@ def _search(outlook: Outlook, hold: Recommendation, earlier: Sequence[Recommenda
     if expected.gain is None:
         return replace(hold, reason=f"Hold: {outlook.now.obstacle or 'the current settings are the best found'}.")
     record = track_record(outlook.layout, [*earlier, hold])
-    if cause := outlook.now.obstacle or objection(outlook, expected.gain, record):
-        return replace(hold, reason=f"Hold: {cause}.")
+    if against := outlook.now.obstacle or objection(outlook, expected.gain, record):
+        return replace(hold, reason=f"Hold: {against}.")
     advised = settings(outlook.furnace, outlook.now.values, outlook.now.values + best.changes[0])
     reason = _instruction(outlook, move, expected.gain)
     return replace(hold, verdict="move", reason=reason, settings=advised, expected=expected)
