@@ -32,7 +32,6 @@ UNTRAINED = "untrained"
 """The `model` of a prediction made without one."""
 _SNAPSHOT_FORMAT = 1
 _HOURS_AT_ONCE = 512
-_DRIFT_HALF_LIFE = 24.0
 _STATE_NAMES = {state.value: cast(StateName, state.name.lower()) for state in State}
 
 
@@ -90,7 +89,7 @@ class Sensor:
         return found
 
     def drift(self) -> dict[str, float]:
-        """Each tag's level over about a day, in standard deviations from its training mean. Empty without a model."""
+        """Each tag's level over the last days, in standard deviations from its training mean. Empty without a model."""
         recent = self._memory.get("recent")
         if self.model is None or recent is None:
             return {}
@@ -108,8 +107,7 @@ class Sensor:
 
     def _predict(self, hours: Block) -> list[Prediction]:
         seen = self._observer.observe(hours)
-        recent = self._memory.smooth("drift", seen.levels, (_DRIFT_HALF_LIFE,))[-1, 0]
-        self._memory.state("recent", recent.shape)[:] = recent
+        self._memory.state("recent", seen.usual.shape)[:] = seen.usual
         gur, *labs = (self._estimates(index, hours, seen) for index in range(len(self.targets)))
         by_tag = {
             target.tag: cast(list[LabEstimate], lab[0]) for target, lab in zip(self.targets[1:], labs, strict=True)

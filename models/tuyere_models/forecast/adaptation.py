@@ -8,11 +8,11 @@ from tuyere_models.forecast.recursive import Recursive
 from tuyere_models.forecast.target import Situation
 from tuyere_plant.arrays import Floats
 
-_OWN_VARIANCE, _OWN_LIFETIME = 0.0006, 150.0
+_OWN_VARIANCE, _OWN_LIFETIME = 0.002, 100.0
 # What each term adds to the linear model and the trees, and how far that may wander:
 #           linear  trees  SERCAM  the three analogues  recursive  constant
 _START = np.array([0.0, -0.2, 0.15, 0.3, 0.3, 0.2, 0.5, 0.0])
-_BLEND = Recursive("blend", np.array([0.005, 0.015, 0.01, 0.015, 0.015, 0.015, 0.015, 0.002]), 300.0)
+_BLEND = Recursive("blend", np.array([0.005, 0.015, 0.01, 0.015, 0.015, 0.015, 0.015, 0.006]), 150.0)
 
 
 def adaptation(

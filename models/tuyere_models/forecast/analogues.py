@@ -1,4 +1,4 @@
-"""Recurring patterns: what followed, in the last three weeks, when the hours before looked like these.
+"""Recurring patterns: what followed, in the last two weeks, when the hours before looked like these.
 
 An analyser's purge, a stove or a charging cycle need have no whole period, and may come and go. So nothing periodic
 is fitted: every earlier hour is weighted by how closely its run-up matches the present one, and the errors that

@@ -21,6 +21,8 @@ _HALF_LIFE_HOURS = 2000.0
 _OTHER_REACH, _OWN_REACH, _SPREAD_REACH = 5.0, 25.0, 10.0
 _SPREAD_WEIGHT = 0.7
 """How much the size of the error counts, beside its direction, when the trees choose a split."""
+_LEVERAGE = 3.0
+"""Hours wilder than this count for less, so that one episode cannot set a slope."""
 _FOLLOWING = 0.5
 """The power of the volatility by which departures are scaled, so that calm and wild weeks teach alike."""
 _MOST_OTHERS = 200
@@ -37,7 +39,7 @@ class _Loss:
     other_penalty: float
 
 
-_ABSOLUTE = _Loss(0.6, 1.5, 50.0, 1200.0)
+_ABSOLUTE = _Loss(0.6, 1.5, 80.0, 1200.0)
 """For GUR, which is judged by absolute error and so estimated by its median."""
 _SQUARED = _Loss(5.0, 6.0, 200.0, 3000.0)
 
@@ -76,6 +78,7 @@ class Fitted:
         weights |= _standardisation(situation.others, wanted[:, 0])
         features, own = _features(weights, situation), situation.own.shape[1] + 1
         trust = 0.5 ** (np.arange(len(wanted))[::-1] / max(_HALF_LIFE_HOURS, len(wanted) / 3))
+        trust /= np.maximum(np.sqrt((features[:, :own] ** 2).mean(axis=1)) / _LEVERAGE, 1)
         trust /= trust.mean()
         penalties = np.where(np.arange(features.shape[1]) < own, loss.own_penalty, loss.other_penalty)
         weights["slopes"] = fit_linear(features, wanted, trust, penalties, loss.reach, own)
@@ -126,7 +129,7 @@ def _usual_size(values: Floats) -> Floats:
     """Each column's mean absolute value, with its largest 2 % capped. NaN counts as zero."""
     sizes = np.where(np.isnan(values), 0.0, np.abs(values))
     capped = np.minimum(sizes, np.quantile(sizes, 0.98, axis=0)).mean(axis=0)
-    usual: Floats = np.maximum(capped, 0.1 * sizes.mean(axis=0))
+    usual: Floats = np.where(capped > 1e-9, capped, sizes.mean(axis=0))
     return usual
 
 

@@ -6,7 +6,7 @@ from tuyere_models.block import GUR, LAGS, Block, State, Verdict
 from tuyere_models.forecast.memory import Memory
 from tuyere_models.forecast.process import MOVES, Process
 from tuyere_models.forecast.target import Situation, Target
-from tuyere_plant.arrays import Floats
+from tuyere_plant.arrays import Codes, Flags, Floats
 from tuyere_plant.furnace import Furnace
 
 _LARGEST_SPIKE = 6.0
@@ -53,7 +53,9 @@ class GurView:
             overdue=age,
             doubted=hours.verdict[:, 0, GUR] == Verdict.OUTLIER.value,
             known=raw[:, : self.target.patience],
-            own=_shape(past, smooth[:, :, 0] - level[:, None], process.moves[:, GUR, -1], measured),
+            own=_shape(
+                past, smooth[:, :, 0] - level[:, None], process.moves[:, GUR, -1], measured, dilution, hours.state
+            ),
             others=np.column_stack(others),
             volatility=smooth[:, 1:, 1].mean(axis=1),
             rhythm=0.25 * dilution[:, 0],
@@ -70,19 +72,23 @@ class GurView:
         return dilution
 
 
-def _shape(past: Floats, levels: Floats, newest: Floats, measured: Floats) -> Floats:
-    """GUR falls fast and recovers slowly, so a dip has terms of its own."""
+def _shape(past: Floats, levels: Floats, newest: Floats, measured: Flags, dilution: Floats, states: Codes) -> Floats:
+    """A dip recovers at a pace that depends on its cause: the analyser, a cut in the wind, a stop, or none of them."""
     filled = np.where(np.isnan(past), 0.0, past)
     ranked = np.sort(filled, axis=1)
+    recent = np.column_stack([filled[:, 1], levels[:, :2]])
     return np.column_stack(
         [
             filled,
             levels,
             newest,
             ranked[:, [0, LAGS // 2, -1]],
-            np.maximum(levels[:, 2] - 1, 0),
             np.maximum(levels[:, 0], 0),
             np.abs(filled[:, 1]),
             ~measured[:, :3],
+            recent[:, :2] * np.tanh(np.maximum(-dilution[:, :1], 0) / 2),
+            recent * ~measured[:, 1:2],
+            levels * (states == State.REDUCED.value)[:, None],
+            levels * (states == State.RESTARTING.value)[:, None],
         ]
     )

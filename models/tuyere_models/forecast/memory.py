@@ -32,21 +32,27 @@ class Memory:
         earlier[:] = joined[len(rows) :]
         return joined
 
-    def smooth(self, name: str, values: Floats, half_lives: tuple[float, ...]) -> Floats:
-        """Exponentially weighted means of (hours, columns), as (hours, half-lives, columns). NaN is skipped."""
+    def smooth(self, name: str, values: Floats, half_lives: tuple[float, ...], ceiling: Floats | None = None) -> Floats:
+        """Exponentially weighted means of (hours, columns), as (hours, half-lives, columns). NaN is skipped.
+
+        A mean whose size is above `ceiling` starts afresh: an absurd value would otherwise take months to fade.
+        """
         state = self.state(name, (2, len(half_lives), values.shape[1]))
         means = np.empty((len(values), *state.shape[1:]))
-        _smooth(np.ascontiguousarray(values), np.array([0.5 ** (1 / life) for life in half_lives]), state, means)
+        ceiling = np.full(values.shape, np.inf) if ceiling is None else np.ascontiguousarray(ceiling)
+        _smooth(np.ascontiguousarray(values), ceiling, 0.5 ** (1 / np.array(half_lives)), state, means)
         return means
 
 
 @compiled
-def _smooth(values: Floats, decays: Floats, state: Floats, means: Floats) -> None:
+def _smooth(values: Floats, ceiling: Floats, decays: Floats, state: Floats, means: Floats) -> None:
     for hour in range(len(values)):
         for life in range(len(decays)):
             for column in range(values.shape[1]):
                 mean, weight = state[0, life, column], state[1, life, column]
                 if not np.isnan(values[hour, column]):
+                    if abs(mean) > ceiling[hour, column]:
+                        mean, weight = 0.0, 0.0
                     weight = decays[life] * weight + 1
                     mean += (values[hour, column] - mean) / weight
                     state[0, life, column], state[1, life, column] = mean, weight

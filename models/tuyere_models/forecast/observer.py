@@ -23,6 +23,8 @@ class Observation:
     """One for each target."""
     levels: Floats
     """(hours, tags) Where each tag stands, NaN if it is missing or the furnace is stopped."""
+    usual: Floats
+    """(tags,) Where each has stood over the days up to the last hour."""
 
 
 class Observer:
@@ -39,6 +41,7 @@ class Observer:
         situations += [lab.situation(hours, process, assays) for lab in self._labs]
         levels = np.concatenate([hours.clean[:, 0, :GUR], assays.means[:, :, LEVEL]], axis=1)
         live = [process.measured[:, 0, :GUR], hours.assay_age[:, :, 0] < _ANALYSIS_MISSING_AFTER_HOURS]
+        usual = np.concatenate([process.usual[-1, :GUR], assays.means[-1, :, -1]])
         return Observation(
-            situations, np.where(np.concatenate(live, axis=1) & process.blowing[:, None], levels, np.nan)
+            situations, np.where(np.concatenate(live, axis=1) & process.blowing[:, None], levels, np.nan), usual
         )

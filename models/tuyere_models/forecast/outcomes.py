@@ -7,7 +7,7 @@ import numpy as np
 from tuyere_models.forecast.memory import Memory
 from tuyere_plant.arrays import Floats
 
-RECALL = 504
+RECALL = 336
 """Hours of outcomes that are kept."""
 
 

@@ -13,6 +13,8 @@ MOVES = 5
 FROM_USUAL = 3
 """The move that is the departure from the last few days' level."""
 _HALF_LIVES = (6.0, 48.0)
+_FORGOTTEN_ABOVE = 5.0
+"""A level this many times anything in view belongs to values that are gone."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Process:
     """(hours, lags, columns) A live instrument gave a value, though perhaps an outlier."""
     moves: Floats
     """(hours, columns, MOVES) Changes, never levels: those drift with the campaign and do not carry forward."""
+    usual: Floats
+    """(hours, columns) The level over the last few days."""
 
 
 def process_moves(memory: Memory, hours: Block) -> Process:
@@ -32,11 +36,12 @@ def process_moves(memory: Memory, hours: Block) -> Process:
     measured = hours.verdict == Verdict.GOOD.value
     measured |= hours.verdict == Verdict.OUTLIER.value
     clean, now = hours.clean, hours.clean[:, 0]
-    levels = memory.smooth("process", np.where(blowing[:, None], now, np.nan), _HALF_LIVES)
+    ceiling = _FORGOTTEN_ABOVE * np.fmax.reduce(np.abs(clean), axis=1)
+    levels = memory.smooth("process", np.where(blowing[:, None], now, np.nan), _HALF_LIVES, ceiling)
     moves = np.empty((*now.shape, MOVES))
     moves[..., 0] = now - clean[:, 1]
     moves[..., 1] = clean[:, 1] - clean[:, 2]
     moves[..., 2] = now - levels[:, 0]
     moves[..., FROM_USUAL] = now - levels[:, 1]
     moves[..., 4] = np.where(hours.verdict[:, 0] == Verdict.GOOD.value, hours.newest - now, np.nan)
-    return Process(blowing, measured, moves)
+    return Process(blowing, measured, moves, levels[:, 1])
