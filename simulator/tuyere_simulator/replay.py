@@ -42,14 +42,18 @@ async def replay_together(
     speed: float | None,
     progress: Progress,
     disorder: Disorder,
+    paced_from: int | None = None,
 ) -> int:
-    """Several furnaces on one clock. Returns how many messages the broker acknowledged."""
+    """Several furnaces on one clock. Returns how many messages the broker acknowledged.
+
+    The clock starts at `paced_from`, or else at the first arrival. Anything earlier is sent at once.
+    """
     merged = heapq.merge(*(_messages(*history) for history in histories), key=attrgetter("arrival"))
     counted = _reporting(merged, sum(len(readings) for _, readings in histories), progress)
     producer = AIOKafkaProducer(**client_options, enable_idempotence=True, linger_ms=5, max_batch_size=256 * 1024)
     try:
         await asyncio.wait_for(producer.start(), ACKNOWLEDGEMENT_SECONDS)
-        return await _send(producer, topic, disorder.apply(counted), speed)
+        return await _send(producer, topic, disorder.apply(counted), speed, paced_from)
     except (KafkaError, TimeoutError) as error:
         cause = str(error) or f"no answer in {ACKNOWLEDGEMENT_SECONDS:g} s"
         raise InputError(f"could not send to {topic} at {client_options['bootstrap_servers']}: {cause}") from error
@@ -72,9 +76,11 @@ def _reporting(messages: Iterable[Message], total: int, progress: Progress) -> I
             progress("Replaying", done / total)
 
 
-async def _send(producer: AIOKafkaProducer, topic: str, messages: Iterable[Message], speed: float | None) -> int:
+async def _send(
+    producer: AIOKafkaProducer, topic: str, messages: Iterable[Message], speed: float | None, first: int | None
+) -> int:
     clock = asyncio.get_running_loop().time
-    began, first, sent = clock(), None, 0
+    began, sent = clock(), 0
     pending: deque[asyncio.Future[object]] = deque()
     for message in messages:
         first = message.arrival if first is None else first

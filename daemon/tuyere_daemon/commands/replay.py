@@ -37,7 +37,11 @@ def parse_speed(text: str) -> float | None:
 
 
 def send(
-    histories: Sequence[tuple["Furnace", "Readings"]], cluster: Cluster, speed: float | None, disorder: Disorder
+    histories: Sequence[tuple["Furnace", "Readings"]],
+    cluster: Cluster,
+    speed: float | None,
+    disorder: Disorder,
+    paced_from: int | None = None,
 ) -> None:
     import asyncio
 
@@ -45,10 +49,10 @@ def send(
     from tuyere_simulator.replay import replay_together
 
     logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # else it logs each retry, forty times a second
-    topic = cluster.topic("readings")
+    topic, options = cluster.topic("readings"), cluster.client_options()
     asyncio.run(ensure_topics(cluster))
     with progress_bar() as progress:
-        sent = asyncio.run(replay_together(histories, cluster.client_options(), topic, speed, progress, disorder))
+        sent = asyncio.run(replay_together(histories, options, topic, speed, progress, disorder, paced_from))
     click.echo(f"Sent {sent:,} messages to {topic}.")
 
 

@@ -16,6 +16,7 @@ from tuyere_simulator.disorder import Disorder
 from tuyere_simulator.scenario import SCENARIOS
 
 MAX_DAYS = 1827  # five years, which ends in the past
+BACKLOG_DAYS = 2  # sent at once, so that a new daemon has something to show
 MAX_LIVE_DAYS = 20_000  # over all furnaces; about 1.4 GB of readings
 
 
@@ -50,22 +51,23 @@ def command(
     if furnaces * live > MAX_LIVE_DAYS:
         raise InputError(f"--furnaces times --live is {furnaces * live:,} days; the limit is {MAX_LIVE_DAYS:,}")
     chosen = SCENARIOS[scenario] if effect is None else replace(SCENARIOS[scenario], effect=effect)
-    start = live_start(int(time.time() * SECOND), live, factor) - days * DAY if live else START
+    paced_from, fed = live_start(int(time.time() * SECOND), live, factor), BACKLOG_DAYS + live if live else 0
+    start = paced_from // HOUR * HOUR - (days + BACKLOG_DAYS) * DAY if live else START
     feeds = []
     with progress_bar() as progress:
         for index in range(furnaces):
             progress("Simulating", index / furnaces)
             name = "sim" if furnaces == 1 else f"sim{index + 1}"
-            simulated = SimulatedFurnace(days + live, seed + index, chosen, furnace_id=name, start=start)
+            simulated = SimulatedFurnace(days + fed, seed + index, chosen, furnace_id=name, start=start)
             write_stretch(out if furnaces == 1 else out / name, simulated, simulated.run(24 * days))
             if live:
-                feeds.append((simulated.furnace, simulated.run(24 * live).readings))
+                feeds.append((simulated.furnace, simulated.run(24 * fed).readings))
     click.echo(f"Wrote {days} days of {'one furnace' if furnaces == 1 else f'{furnaces} furnaces'} to {out}.")
     if live:
-        send(feeds, cluster, factor, Disorder())
+        send(feeds, cluster, factor, Disorder(), paced_from)
 
 
 def live_start(now: int, days: int, speed: float | None) -> int:
-    """An hour far enough back that the feed's stamps never overtake the wall clock."""
+    """Where the paced feed begins: just far enough back that its stamps never overtake the wall clock."""
     gained = days * DAY * (max(0, 1 - 1 / speed) if speed else 1)
-    return (int(now - gained) // HOUR - 1) * HOUR
+    return int(now - gained)

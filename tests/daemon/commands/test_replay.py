@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from tests.support.topics import read_topic
 from tuyere_daemon.cli import tuyere
 from tuyere_daemon.commands.simulate import live_start
-from tuyere_plant.clock import DAY, HOUR
+from tuyere_plant.clock import DAY
 from tuyere_plant.errors import InputError
 from tuyere_plant.native import encode_readings
 from tuyere_simulator import replay as replaying
@@ -57,7 +57,7 @@ def test_a_live_simulation_feeds_every_furnace_on_from_its_history(tmp_path, bro
     for name in ("sim1", "sim2", "sim3"):
         sent = [message for message in messages if message["furnace"] == name and "blast_volume" in message["values"]]
         last_written = (tmp_path / name / "process.csv").read_text().splitlines()[-1].split(",")[0]
-        assert len(sent) == 144
+        assert len(sent) == 3 * 144
         assert (datetime.fromisoformat(sent[0]["time"]) - datetime.fromisoformat(last_written)).total_seconds() == 600
         assert datetime.fromisoformat(sent[-1]["time"]) < datetime.now(UTC)
 
@@ -67,7 +67,7 @@ def test_a_live_feed_never_overtakes_the_wall_clock(speed):
     now = START + 1234
     finished = now + (5 * DAY / speed if speed else 0)
     assert live_start(now, 5, speed) + 5 * DAY <= finished
-    assert live_start(now, 5, 1) > now - 2 * HOUR
+    assert live_start(now, 5, 1) == now
 
 
 @pytest.mark.parametrize(
