@@ -22,6 +22,7 @@ from tuyere_plant.settings.history import HistorySettings
 from tuyere_plant.settings.source import SourceSettings
 from tuyere_plant.settings.training import TrainingSettings
 from tuyere_plant.signals import CATALOGUE, Role, gives_gur
+from tuyere_plant.text import open_text
 from tuyere_plant.units import conversion
 
 MAX_TAGS = 500
@@ -59,11 +60,10 @@ def load_furnace(path: Path) -> Furnace:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"over {MAX_BYTES} bytes, too large for a furnace file; it goes before the history files")
-        return parse_furnace(path.read_text(encoding="utf-8-sig"))
+        with open_text(path) as file:
+            return parse_furnace(file.read().lstrip("\ufeff"))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8 text; save the furnace file as UTF-8") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 

@@ -11,7 +11,7 @@ WORKING_RANGES: dict[str, tuple[float, float]] = {
     "blast_temperature": (600, 1400),
     "blast_pressure": (90, 600),
     "cold_blast_pressure": (90, 650),
-    "top_pressure": (8, 350),
+    "top_pressure": (10, 350),
     "pressure_drop": (40, 350),
     "tuyere_velocity": (80, 350),
     "top_gas_h2": (0.2, 20),

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from tuyere_daemon.commands.options import OUTPUT_FILE, history_argument
+from tuyere_daemon.commands.outputs import write_output
 from tuyere_plant.errors import InputError
 
 
@@ -29,6 +30,8 @@ def command(
     from tuyere_plant.furnace_file import zone_named
     from tuyere_plant.settings.history import HistorySettings
 
+    if out and out.exists():
+        raise InputError(f"{out} exists already; choose another name, or delete it first")
     if timezone is not None:
         zone_named(timezone, "--timezone")
     try:
@@ -40,12 +43,6 @@ def command(
     if out is None:
         click.echo(text, nl=False)  # as bytes, since TOML is UTF-8 whatever the terminal uses
         return
-    try:
-        with out.open("xb") as file:
-            file.write(text)
-    except FileExistsError as error:
-        raise InputError(f"{out} exists already; choose another name, or delete it first") from error
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror}") from error
+    write_output(out, text)
     needed = 'fill in the lines marked "REQUIRED", ' if b"# REQUIRED" in text else ""
     click.echo(f'Wrote {out}. Next: {needed}check those marked "guess", and run `tuyere inspect`.')

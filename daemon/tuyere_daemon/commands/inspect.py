@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tuyere_daemon.commands.options import OUTPUT_FILE, furnace_argument, history_argument
-from tuyere_plant.errors import InputError
+from tuyere_daemon.commands.outputs import check_outputs, write_output
 
 
 @click.command()
@@ -21,22 +21,13 @@ def command(furnace_file: Path, history: tuple[Path, ...], hours: Path | None, r
     from tuyere_plant.furnace_file import load_furnace
     from tuyere_plant.history import read_history
 
-    for output in filter(None, (hours, report)):
-        if output.exists() and any(output.samefile(source) for source in (furnace_file, *history)):
-            raise InputError(f"{output} is one of the inputs; write to another file")
+    check_outputs((hours, report), (furnace_file, *history))
     furnace = load_furnace(furnace_file)
     findings = examine(furnace, *read_history(furnace, history))
     if hours:
-        _write(hours, hours_csv(findings))
+        write_output(hours, hours_csv(findings).encode())
     if report:
         from tuyere_daemon.inspection.page import page
 
-        _write(report, page(findings))
+        write_output(report, page(findings).encode())
     show(findings)
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error

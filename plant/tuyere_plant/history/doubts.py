@@ -63,4 +63,6 @@ def many_repeats(name: str, repeats: int, process: Readings) -> Iterator[str]:
 def silent_tags(furnace: Furnace, readings: Readings) -> Iterator[str]:
     silent = np.isnan(readings.values).all(axis=0)
     if silent.any() and readings.present[:, : len(furnace.process_tags)].any():
-        yield f"no file has a number for {listing(furnace.tags[column].name for column in np.flatnonzero(silent))}"
+        names = [furnace.tags[column].name for column in np.flatnonzero(silent)]
+        hint = "" if "".join(names).isascii() else "; if a file has such a column, set its encoding in [history]"
+        yield f"no file has a number for {listing(names)}{hint}"

@@ -5,7 +5,6 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +14,12 @@ from tuyere_plant.connectors.line_protocol import LINE
 from tuyere_plant.connectors.routing import Routed, Router, is_native
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace
-from tuyere_plant.history.files import is_text, lines, open_text
+from tuyere_plant.history.files import is_text, lines
 from tuyere_plant.history.merging import Parts, pivot
 from tuyere_plant.history.notes import Notes
 from tuyere_plant.names import listing
 from tuyere_plant.native import decode_reading
+from tuyere_plant.text import open_text
 
 MAX_DOCUMENT = 2**26
 """Characters in a dump that is one JSON array, which must be held whole."""
@@ -65,10 +65,9 @@ def read_dump(furnace: Furnace, path: Path, notes: Notes) -> Parts:
     router, faults, count = Router([furnace]), list[str](), 0
     times, columns, values = array("q"), array("q"), array("d")
     unclaimed: Counter[str] = Counter()
-    stream = messages(path, furnace.history.encoding)
-    first = list(islice(stream, 1))
-    for where, payload in chain(first, stream):
-        routed, count = _route(furnace, router, payload), count + 1
+    first = b""
+    for where, payload in messages(path, furnace.history.encoding):
+        routed, count, first = _route(furnace, router, payload), count + 1, first or payload
         faults += [f"{where}: {routed.fault}"] if routed.fault else []
         unclaimed.update(routed.unclaimed)
         _note_nulls(furnace, routed, notes)
@@ -77,7 +76,7 @@ def read_dump(furnace: Furnace, path: Path, notes: Notes) -> Parts:
             columns.extend(reading.values)
             values.extend(reading.values.values())
     if not times:
-        raise InputError(_why_empty(furnace, first[0][1] if first else b"", faults, unclaimed))
+        raise InputError(_why_empty(furnace, first, faults, unclaimed))
     if faults:
         notes.warnings.append(f"{path.name}: refused {len(faults)} of {count} messages, or parts of them; {faults[0]}")
     notes.ignored.update(dict.fromkeys(unclaimed))

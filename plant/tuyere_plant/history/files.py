@@ -1,7 +1,6 @@
 """Opens a history file as tables of cells, whatever it was saved as."""
 
 import csv
-import gzip
 import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +11,6 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any, cast
 
-import charset_normalizer
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
@@ -21,13 +19,13 @@ from python_calamine import CalamineWorkbook
 from tuyere_plant.errors import InputError
 from tuyere_plant.names import listing, position
 from tuyere_plant.settings.history import HistorySettings
+from tuyere_plant.text import open_bytes, open_text
 
 HEAD_ROWS = 300
 """The header is looked for in this many rows."""
 MAX_LINE = 2**20
-_BLOCK = 2**23
-_SAMPLE = 2**16
-_WORKBOOK, _PARQUET, _GZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1", b"\x1f\x8b"
+_BLOCK = 2**22
+_WORKBOOK, _PARQUET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1"
 
 Cells = Any
 """An Arrow array: text, or typed where the file has types. An empty cell is null."""
@@ -40,25 +38,6 @@ class Table:
     blocks: Callable[[int, Sequence[int]], Iterator[list[Cells]]]
     """Given the header's row and some columns, yields their cells below it, a block of rows at a time."""
     separator: str = ""
-
-
-def open_bytes(path: Path) -> IO[bytes]:
-    with path.open("rb") as file:
-        zipped = file.read(2) == _GZIP
-    return cast("IO[bytes]", gzip.open(path)) if zipped else path.open("rb")
-
-
-def open_text(path: Path, encoding: str | None) -> IO[str]:
-    if encoding is None:
-        with open_bytes(path) as file:
-            sample = file.read(_SAMPLE)
-        while len(sample) > _SAMPLE // 2 and len(sample) % 4 == 0 and sample[-1] > 127:  # not within a character
-            sample = sample[:-4]
-        match = charset_normalizer.from_bytes(sample).best()
-        if match is None:
-            raise InputError("not text, Excel or Parquet; if it is text, set encoding in [history]")
-        encoding = match.encoding
-    return io.TextIOWrapper(open_bytes(path), encoding=encoding, errors="replace")
 
 
 def lines(text: IO[str]) -> Iterator[str]:
@@ -165,7 +144,7 @@ def _split(text: Sequence[str] | IO[str], separator: str) -> list[list[str]]:
 
 def _whole_rows(text: IO[str]) -> str:
     parts = [text.read(_BLOCK)]
-    quotes = parts[0].count('"')
+    quotes = parts[0].count('"') if '"' in parts[0] else 0
     for line in islice(lines(text), HEAD_ROWS):
         parts.append(line)
         quotes += line.count('"')
@@ -194,7 +173,7 @@ def _even_block(block: str, separator: str, width: int, named: int, columns: Seq
     except pa.ArrowInvalid:
         return None
     overflows = any(table[name].null_count < len(table) for name in names[named:])
-    if overflows or len(table) != block.count("\n") + (block[-1] != "\n"):
+    if overflows or ('"' in block and len(table) != block.count("\n") + (block[-1] != "\n")):
         return None
     return [table[names[column]].combine_chunks() for column in columns]
 

@@ -63,9 +63,9 @@ class TagNames:
 def find_layout(furnace: Furnace, table: Table) -> Layout | None:
     """None if the table holds none of the furnace's tags."""
     settings, tags = furnace.history, TagNames(furnace)
-    for header, names in enumerate(table.head):
+    for header, names in enumerate(table.head if settings.tag_column else ()):
         tag, value = (position(names, [name or ""]) for name in (settings.tag_column, settings.value_column))
-        if settings.tag_column and tag is not None and value is not None:
+        if tag is not None and value is not None:
             times = find_times(table, header, settings, {tag, value})
             return Layout(header, names, times, {}, (tag, value), _quality(names, [value], settings, long=True))
     above_data = table.head[: first_data_row(table)] or table.head[:1]

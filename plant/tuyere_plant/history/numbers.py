@@ -15,6 +15,7 @@ from tuyere_plant.history.cells import distinct
 from tuyere_plant.history.files import Cells
 
 _OTHER = {".": ",", ",": "."}
+_NUMERIC = (pa.types.is_floating, pa.types.is_integer, pa.types.is_decimal)
 
 
 @dataclass(frozen=True)
@@ -54,18 +55,15 @@ class NumberReader:
         return [self._settle(column) if isinstance(column, _Spellings) else column for column in read]
 
     def _directly(self, cells: Cells) -> Numbers | None:
-        marks = self._stated or self._seen
+        """The fast way: for typed numbers, and for plain ones once the table's decimal mark is known."""
+        filled, marks = cells.is_valid().to_numpy(zero_copy_only=False), self._stated or self._seen
         if cells.type == pa.float32():
-            cells, marks = cells.cast(pa.string()), {"."}  # so that 22.99 does not become 22.9899997
-        elif pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type) or pa.types.is_decimal(cells.type):
-            marks = {"."}
-        elif marks == {","} and cells.type == pa.string() and not pc.any(pc.match_substring(cells, ".")).as_py():
-            cells, marks = pc.replace_substring(cells, ",", "."), {"."}
-        if marks == {"."}:
-            with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-                cells[:64].cast(pa.float64(), safe=False)  # a failing cast is slow: try a few first
+            cells = cells.cast(pa.string())  # so that 22.99 does not become 22.9899997
+        elif not any(is_kind(cells.type) for is_kind in _NUMERIC):
+            cells = _plain(cells, min(marks)) if len(marks) == 1 and cells.type == pa.string() else None
+        if cells is not None:
+            with suppress(pa.ArrowInvalid):
                 values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-                filled = cells.is_valid().to_numpy(zero_copy_only=False)
                 return Numbers(np.where(np.isfinite(values), values, np.nan), filled)
         return None
 
@@ -88,6 +86,24 @@ class NumberReader:
 
 def unreadable(cells: Cells, rows: Flags) -> Counter[str]:
     return Counter(text.strip()[:60] for text in cells.filter(rows).cast(pa.string()).to_pylist())
+
+
+def _plain(cells: Cells, mark: str) -> Cells | None:
+    """The cells with a decimal point, and with status text as null. None if some number needs a closer look."""
+    _, offsets, data = cells.buffers()
+    if data is None or not data.size:
+        return cells
+    letters, ends = np.frombuffer(data, np.uint8), np.frombuffer(offsets, np.int32)[cells.offset + 1 :][: len(cells)]
+    if (letters == ord(_OTHER[mark])).any():
+        return None
+    last, valid = letters[ends - 1], cells.is_valid().to_numpy(zero_copy_only=False)
+    words = valid & ((last < ord("0")) | (last > ord("9")))
+    if words.any() and pc.match_substring_regex(cells.filter(words), r"^[^A-Za-z]*$|\d[eE]").true_count:
+        return None
+    if mark == ",":
+        data = pa.py_buffer(letters + (letters == ord(",")) * np.uint8(ord(".") - ord(",")))
+    numbers = pa.py_buffer(np.packbits(valid & ~words, bitorder="little"))
+    return pa.StringArray.from_buffers(len(cells), offsets.slice(4 * cells.offset), data, numbers)
 
 
 def _spellings(cells: Cells) -> _Spellings:

@@ -139,9 +139,11 @@ def _spelled(text: Cells, time_format: str | None) -> Times:
 def _days(dates: list[str], example: str, time_format: str | None) -> Floats:
     """Days since 1970, by the one order of day, month and year that fits most dates."""
     words = [" ".join(re.findall(r"\d+|[a-z]+", text)).replace("sept ", "sep ") for text in dates]
-    readings = {order: np.array([_day(text, order) for text in words]) for order in _ORDERS}
+    sample = words[:: len(words) // 50 + 1]
+    orders = [order for order in _ORDERS if not all(np.isnan(_day(text, order)) for text in sample)] or _ORDERS[:1]
+    readings = {order: np.array([_day(text, order) for text in words]) for order in orders}
     fitted = {order: int(np.isfinite(days).sum()) for order, days in readings.items()}
-    best = [order for order in _ORDERS if fitted[order] == max(fitted.values())]
+    best = [order for order in orders if fitted[order] == max(fitted.values())]
     if not fitted[best[0]]:
         return readings[best[0]]
     stated = " ".join(re.findall(r"%[dmy]", (time_format or "").replace("%Y", "%y")))

@@ -82,7 +82,7 @@ def _is_working(tag: Tag, level: float) -> bool:
 
 def _is_far_out(tag: Tag, level: float, blowing: bool) -> bool:
     (low, high), standard = _working_range(tag), tag.to_standard(level)
-    return standard > 1.3 * high or (standard < low / 4 and (blowing or not tag.role.is_process))
+    return standard > 1.3 * high or (standard < low / 3 and (blowing or not tag.role.is_process))
 
 
 def _fault(tag: Tag, signal: Signal, level: float) -> str:
