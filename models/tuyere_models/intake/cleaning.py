@@ -112,7 +112,9 @@ def _clean(
         judge(past, verdicts, at, at + (lag > 1), controls, gases, facts)
         if not lag:
             if states[hour] != _STOPPED:
-                mark_frozen(past, verdicts, at, last_samples[event], counts[event], controls, gases, habits)
+                mark_frozen(
+                    past, verdicts, at, states[hour], last_samples[event], counts[event], controls, gases, habits
+                )
             for tag in range(len(floors)):
                 _publish(past, verdicts, tag, at, raw, clean, verdict)
                 kept, final = past[KEPT, tag, at], facts[FINAL, tag]

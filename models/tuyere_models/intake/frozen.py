@@ -1,12 +1,13 @@
 """Frozen sensors: a value that repeats for longer than its own tag's habits explain.
 
 A steady set-point repeats all the time, so it is never frozen alone. It is when nearly every other tag stops with it,
-which is a dead link. Zero is a real reading of a closed valve.
+which is a dead link. Zero is a real reading of a closed valve. Habits are those of full blast: on low wind a
+regulated pressure can be far steadier, so no tag is newly called frozen then.
 """
 
 import numpy as np
 
-from tuyere_models.block import LAGS, Verdict
+from tuyere_models.block import LAGS, State, Verdict
 from tuyere_models.compiled import compiled
 from tuyere_models.intake.outliers import FEWEST, KEPT, RANGE
 from tuyere_plant.arrays import Codes, Floats, Ints
@@ -22,7 +23,7 @@ REMEMBERED = 0.999
 
 _REPEATS, _HOURS, _RUN, _SHOWN, _ODDS = range(5)
 HABITS = 5
-_FROZEN = int(Verdict.FROZEN)
+_FROZEN, _RUNNING = int(Verdict.FROZEN), int(State.RUNNING)
 
 
 @compiled
@@ -30,6 +31,7 @@ def mark_frozen(
     past: Floats,
     verdicts: Codes,
     at: int,
+    state: int,
     newest: Floats,
     counts: Floats,
     controls: Floats,
@@ -59,7 +61,8 @@ def mark_frozen(
     for tag in range(gur + 1):
         run, hours = int(habits[_RUN, tag]), 0
         if run and newest[tag] == habits[_SHOWN, tag]:
-            hours = run if habits[_ODDS, tag] < FROZEN_ODDS else int(dead_link)
+            judged = state == _RUNNING or verdicts[tag, at - 1] == _FROZEN
+            hours = run if judged and habits[_ODDS, tag] < FROZEN_ODDS else int(dead_link)
         for hour in range(at - min(hours, LAGS) + 1, at + 1):
             verdicts[tag, hour], past[KEPT, tag, hour] = _FROZEN, np.nan
             if tag == gases[0] or tag == gases[1]:

@@ -17,6 +17,7 @@ from tuyere_plant.furnace import Furnace
 from tuyere_plant.signals import CATALOGUE, GAS_SUM_LIMITS
 
 _GUR_LIMITS = (CATALOGUE["gur"].low, CATALOGUE["gur"].high)
+_DILUTED = 0.85
 _MISSING, _IMPLAUSIBLE, _ANALYSER = int(Verdict.MISSING), int(Verdict.IMPLAUSIBLE), int(Verdict.ANALYSER)
 
 
@@ -96,8 +97,10 @@ def _accumulate(
             if gas[0] < IMPLAUSIBLE and gas[1] < IMPLAUSIBLE:
                 faulty = (periodic and gas == last_gas) or not _is_top_gas(gas[0], gas[1])
                 sample[gur], last_gas = 100 * gas[1] / (gas[0] + gas[1]), gas
-            elif gas[0] == gas[1]:  # both implausible
-                faulty = True
+            elif gas[0] == IMPLAUSIBLE or gas[1] == IMPLAUSIBLE:
+                # One bad number costs the other gases nothing, unless they fell with it.
+                other = 1 if gas[0] == IMPLAUSIBLE else 0
+                faulty = gas[0] == gas[1] or gas[other] < _DILUTED * last_gas[other]
             for column in range(gur + 1):
                 value, sample[column] = sample[column], np.nan
                 if at < bounds[hour, 1] or np.isnan(value):

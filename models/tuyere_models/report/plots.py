@@ -116,7 +116,8 @@ def _frame_the_bulk(axes: Axes, values: Floats) -> None:
 def _rolling(values: Floats) -> Floats:
     known, window = ~np.isnan(values), np.ones(ROLLING_HOURS)
     totals, counts = (np.convolve(part, window)[: len(values)] for part in (np.where(known, values, 0), known))
-    return totals / np.where(counts >= 24, counts, np.nan)
+    lately = np.convolve(known, np.ones(6))[: len(values)] > 0  # else the line runs on through a stop
+    return totals / np.where(lately & (counts >= 24), counts, np.nan)
 
 
 def _address(figure: Figure) -> str:

@@ -112,6 +112,22 @@ def test_repeated_gases_are_a_held_analyser_unless_values_are_stored_on_change(s
     assert cleaned(values, furnace=furnace).verdict[AT, 0, GUR] == verdict
 
 
+def test_an_implausible_gas_takes_the_others_with_it_only_if_they_fell_too():
+    values = steady()
+    values[AT, CO] = -1
+    values[AT + 9, [CO, CO2, H2]] = 1, 10, 1.5
+    verdict = cleaned(values).verdict[:, 0]
+    assert list(verdict[AT, [CO, CO2, H2]]) == [Verdict.IMPLAUSIBLE, Verdict.GOOD, Verdict.GOOD]
+    assert list(verdict[AT + 9, [CO2, H2]]) == [Verdict.ANALYSER, Verdict.ANALYSER]
+
+
+def test_a_tag_that_steadies_on_low_wind_is_not_frozen():
+    values = steady()
+    values[AT : AT + 10, BLAST] *= 0.7
+    values[AT : AT + 10, SHELL] = 60
+    assert (cleaned(values).verdict[AT : AT + 10, 0, SHELL] == Verdict.GOOD).all()
+
+
 def test_a_plants_own_gur_figure_is_cleaned_too():
     furnace = parse_furnace('id = "bf"\ntimezone = "UTC"\n[tags]\neta = { signal = "gur" }')
     values = steady()[:, [CO]] + 20
