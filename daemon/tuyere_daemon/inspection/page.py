@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from tuyere_daemon.inspection.findings import Findings, Series
 from tuyere_daemon.inspection.wording import COLUMNS, summary, tag_faults, tag_row, warnings
 from tuyere_models.block import State, Verdict
+from tuyere_plant.clock import DAY
 
 COLOURS = {"kept": "#2563a8", "replaced": "#d1451b", "stop": "#f6dfa8", "gap": "#dfe2e6"}
 
@@ -42,8 +43,7 @@ def _plot(findings: Findings, series: Series) -> str:
     axes = figure.add_axes((0.06, 0.2, 0.93, 0.76))
     time, zone = findings.end.astype("datetime64[ms]"), findings.furnace.zone
     for state, colour in ((State.STOPPED, COLOURS["stop"]), (State.NO_DATA, COLOURS["gap"])):
-        days = matplotlib.dates.date2num(np.array(findings.spells(state), "datetime64[ms]").reshape(-1, 2))
-        spans = [(start, stop - start) for start, stop in np.reshape(days, (-1, 2))]
+        spans = [(start / DAY, (stop - start) / DAY) for start, stop in findings.spells(state)]  # days since 1970
         axes.broken_barh(spans, (0, 1), transform=axes.get_xaxis_transform(), color=colour, linewidth=0)
     dots = not series.is_process or len(time) < 100
     style = ("-" if series.is_process else "") + ("." if dots else "")
@@ -51,9 +51,10 @@ def _plot(findings: Findings, series: Series) -> str:
     replaced = np.isin(series.verdict, (Verdict.OUTLIER, Verdict.FROZEN))
     axes.plot(time[replaced], series.raw[replaced], ".", color=COLOURS["replaced"], markersize=3.5)
     axes.set_xlim(time[0] - np.timedelta64(1, "h"), time[-1] + np.timedelta64(1, "h"))
-    locator = matplotlib.dates.AutoDateLocator(tz=zone)
+    locator = matplotlib.dates.AutoDateLocator(tz=zone)  # type: ignore[no-untyped-call]
     axes.xaxis.set_major_locator(locator)
-    axes.xaxis.set_major_formatter(matplotlib.dates.ConciseDateFormatter(locator, tz=zone, show_offset=False))
+    labels = matplotlib.dates.ConciseDateFormatter(locator, zone, show_offset=False)  # type: ignore[no-untyped-call]
+    axes.xaxis.set_major_formatter(labels)
     axes.ticklabel_format(axis="y", useOffset=False)
     axes.tick_params(labelsize=8)
     axes.spines[["top", "right"]].set_visible(False)

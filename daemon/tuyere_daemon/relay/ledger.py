@@ -36,7 +36,8 @@ class Ledger:
         lane = Lane(position, position)
         if gap := await self._audit.gap(position):
             lane.read = gap.resume
-            await self.save([lane], [rejection(*partition, position.next_offset, wall_time(), gap.reason, None)])
+            notice = rejection(first.topic, first.partition, position.next_offset, wall_time(), gap.reason, None)
+            await self.save([lane], [notice])
             log.error("gap in the input", topic=partition.topic, partition=partition.partition, reason=gap.reason)
             counters.INPUT_GAPS.labels(gap.cause).inc()
         return lane
@@ -60,7 +61,7 @@ class Ledger:
         }
 
     async def ends(self, partitions: Collection[TopicPartition]) -> dict[TopicPartition, int]:
-        ends = {}
+        ends: dict[TopicPartition, int] = {}
         for topic in {partition.topic for partition in partitions}:
             found = await self._audit.ends(topic, [number for name, number in partitions if name == topic])
             ends |= {TopicPartition(topic, number): offset for number, offset in found.items()}

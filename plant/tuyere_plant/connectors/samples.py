@@ -55,7 +55,7 @@ def labels_of(header: Mapping[str, object]) -> dict[str, str]:
 
 def objects(value: object, expected: str) -> list[dict[str, Any]]:
     """One JSON object, or a list of them."""
-    found = value if isinstance(value, list) else [value]
+    found: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(entry, dict) for entry in found):
         raise InputError(expected)
     return found

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace
 from tuyere_plant.history.files import Table
-from tuyere_plant.history.time_columns import TimeColumns, find_times, first_data_row, is_dated
+from tuyere_plant.history.time_columns import TimeColumns, find_times, first_data_row, is_data, is_dated
 from tuyere_plant.names import listing, plain, position
 from tuyere_plant.settings.history import HistorySettings
 
@@ -71,7 +71,7 @@ def find_layout(furnace: Furnace, table: Table) -> Layout | None:
     above_data = table.head[: first_data_row(table)] or table.head[:1]
     matches = [tags.among(row) for row in above_data]
     if not any(matches):  # a dated title, such as the day of the export, may stand above the header
-        matches = [{} if is_dated(row) else tags.among(row) for row in table.head]
+        matches = [{} if is_dated(row) or is_data(row) else tags.among(row) for row in table.head]
     if not any(matches):
         return None
     header = max(range(len(matches)), key=lambda row: len(matches[row]))

@@ -72,7 +72,7 @@ def drop_superseded(files: Sequence[Readings]) -> None:
 
 def by_arrival(process: Readings, analyses: Readings) -> Readings:
     """Each is sorted already. At a tie, analyses go first."""
-    analyses = analyses[analyses.present.any(axis=1)]
+    analyses = analyses[np.flatnonzero(analyses.present.any(axis=1))]
     if not len(analyses):
         return process
     at = np.searchsorted(process.arrival, analyses.arrival)

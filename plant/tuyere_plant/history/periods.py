@@ -21,7 +21,7 @@ def usual_step(time: Ints) -> int:
     steps = np.diff(np.sort(time))
     if not steps.any():
         return 0
-    step = int(np.quantile(steps[steps > 0], 0.5, method="lower"))
+    step = int(np.sort(steps[steps > 0])[(np.count_nonzero(steps) - 1) // 2])
     nearest = int(_ROUND_PERIODS[np.abs(_ROUND_PERIODS - step).argmin()])
     return nearest if abs(nearest - step) <= nearest / 25 else step
 
@@ -47,7 +47,8 @@ def stamp_at_end(furnace: Furnace, readings: Readings) -> Readings:
     for period, own in columns.items():
         present = readings.present & np.isin(np.arange(len(furnace.tags)), own)
         time = readings.time + period
-        parts.append(Readings(time, time, np.where(present, readings.values, np.nan), present)[present.any(axis=1)])
+        moved = Readings(time, time, np.where(present, readings.values, np.nan), present)
+        parts.append(moved[np.flatnonzero(present.any(axis=1))])
     return Readings.join(parts)
 
 
@@ -70,7 +71,7 @@ def time_weighted(furnace: Furnace, changes: Readings) -> Readings:
         time, values = changes.time[rows], changes.values[rows, column]
         means.values[:, column], covered = _held_means(furnace.tags[column], time, values, hold, edges)
         means.present[covered, column] = True
-    return means[means.present.any(axis=1)]
+    return means[np.flatnonzero(means.present.any(axis=1))]
 
 
 def _held_means(tag: Tag, time: Ints, values: Floats, hold: int, edges: Ints) -> tuple[Floats, Ints]:

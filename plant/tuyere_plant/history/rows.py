@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tuyere_plant.arrays import Flags, Floats, Ints
+from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace
 from tuyere_plant.history.cells import distinct
 from tuyere_plant.history.files import Cells, Table
@@ -13,6 +15,7 @@ from tuyere_plant.history.layout import Layout, TagNames
 from tuyere_plant.history.notes import Notes
 from tuyere_plant.history.numbers import NumberReader, Numbers, unreadable
 from tuyere_plant.history.quality import good_codes
+from tuyere_plant.names import listing, plain
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ def read_rows(furnace: Furnace, table: Table, layout: Layout, notes: Notes) -> R
             parts.append(cells[column])
         if layout.long:
             tags.append(names.read(cells[layout.long[0]]))
-        stamped = cells[layout.times.stamp].is_valid().to_numpy(zero_copy_only=False)
+        stamped = cells[layout.times.stamp].is_valid().to_numpy(zero_copy_only=False) & ~_headers(layout, cells)
         for (target, column), numbers in zip(sources.items(), blocks[-1], strict=True):
             failed = numbers.filled & np.isnan(numbers.values) & stamped
             owner = tags[-1] if layout.long else np.full(len(failed), target)
@@ -54,6 +57,23 @@ def read_rows(furnace: Furnace, table: Table, layout: Layout, notes: Notes) -> R
     rows = Rows(values, filled, np.concatenate(tags) if layout.long else None, joined)
     _blank_bad_quality(furnace, rows, {target: layout.quality.get(column) for target, column in sources.items()}, notes)
     return rows
+
+
+def _headers(layout: Layout, cells: dict[int, Cells]) -> Flags:
+    """The rows that repeat the header, as where exports were pasted together. Their columns must not have moved."""
+    stamps = cells[layout.times.stamp]
+    if stamps.type != pa.string():
+        return np.zeros(len(stamps), dtype=bool)
+    repeats: Flags = pc.equal(stamps, layout.names[layout.times.stamp]).fill_null(False).to_numpy(zero_copy_only=False)
+    for column in cells if repeats.any() else ():
+        if names := {plain(str(name or "")) for name in cells[column].filter(repeats).to_pylist()} - {
+            plain(layout.names[column])
+        }:
+            raise InputError(
+                f"a second header has {listing(names)} under {listing([layout.names[column]])}; "
+                "save the two tables as separate files"
+            )
+    return repeats
 
 
 class _LongTags:
@@ -85,8 +105,8 @@ def _stack(blocks: list[list[Numbers]], targets: list[int], width: int) -> tuple
 
 
 def _blank_bad_quality(furnace: Furnace, rows: Rows, quality: dict[int, int | None], notes: Notes) -> None:
-    known = ~np.isnan(rows.values).all(axis=1) if any(column is not None for column in quality.values()) else None
     for column in {column for column in quality.values() if column is not None}:
+        known = ~np.isnan(rows.values).all(axis=1)
         texts, codes = distinct(rows.text[column])
         # Only codes beside a number matter: those of a repeated header or a unit row say nothing.
         used = np.unique(codes[known if rows.tag is None else known & (rows.tag >= 0)])

@@ -3,10 +3,10 @@
 import numpy as np
 
 from tuyere_plant.arrays import Flags, Floats, Ints
-from tuyere_plant.clock import DAY, milliseconds
+from tuyere_plant.clock import DAY, HOUR, milliseconds
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace
-from tuyere_plant.history.files import Table
+from tuyere_plant.history.files import Cells, Table
 from tuyere_plant.history.layout import Layout
 from tuyere_plant.history.merging import Parts, pivot
 from tuyere_plant.history.notes import Notes
@@ -62,18 +62,24 @@ def _times(furnace: Furnace, table: Table, layout: Layout, rows: Rows, notes: No
             f"too many {warnings[0].replace(' are left out', '')}; fill them in, or correct time_columns in [history]"
         )
     notes.warnings += [f"{table.name}: {warning}" for warning in warnings]
-    if _repeats_days(time[process & (time != NO_TIME)], series[process & (time != NO_TIME)]):
-        days = parse_times(cells, furnace.history.time_format).stamps[process]
-        if not (days[days != NO_TIME] % DAY).any():
-            raise InputError(f'column "{layout.names[columns.stamp]}" has dates without a time of day; add HH:MM')
+    if _lacks_time_of_day(furnace, cells, matter, time):
+        problem = f'column "{layout.names[columns.stamp]}" has dates without a time of day'
+        if (process & (series == series[process.argmax()])).sum() > 1:
+            raise InputError(f"{problem}; add HH:MM")
+        if columns.report is None and not process.any():
+            notes.warnings.append(f"{table.name}: {problem}, so each tag's delay must count from 00:00")
     if columns.report is None or not (matter & ~process if layout.long else known[:, split:]).any():
         return time, np.full(len(time), NO_TIME)
     return time, read_stamps(furnace, rows.text[columns.report], matter, series, layout.header + 2)[0]
 
 
-def _repeats_days(time: Ints, series: Ints) -> bool:
-    own = time[series == series[0]][:1000] if len(time) else time
-    return len(own) >= 2 * len(np.unique(own)) > 0
+def _lacks_time_of_day(furnace: Furnace, cells: Cells, matter: Flags, time: Ints) -> bool:
+    stamped = np.flatnonzero(matter & (time != NO_TIME))
+    # Days alone are whole days apart, but for a change of the clocks.
+    if len(stamped) < 2 or ((time[stamped] - time[stamped[0]] + HOUR) % DAY > 2 * HOUR).any():
+        return False
+    days = parse_times(cells, furnace.history.time_format).stamps[stamped]
+    return not (days % DAY).any()
 
 
 def _arrival(furnace: Furnace, column: int, time: Ints, report: Ints, row_numbers: Ints) -> Ints:

@@ -34,12 +34,12 @@ def first_data_row(table: Table) -> int:
     """The first of two rows with a time and a number. A title may have a date, but the header below it has neither."""
     rows = [number for number, row in enumerate(table.head) if any(row)]
     for number, below in zip_longest(rows, rows[1:]):
-        if _is_data(table.head[number]) and (not below or _is_data(table.head[below]) or is_dated(table.head[below])):
+        if is_data(table.head[number]) and (not below or is_data(table.head[below]) or is_dated(table.head[below])):
             return number
     return len(table.head)
 
 
-def _is_data(row: Sequence[str]) -> bool:
+def is_data(row: Sequence[str]) -> bool:
     figures = (cell for cell in map(plain, row) if re.match(_NUMBER, cell) or re.match(STAMP, cell))
     return len(list(islice(figures, 2))) == 2
 

@@ -65,7 +65,7 @@ def parse_times(cells: Cells, time_format: str | None = None) -> Times:
     for zone in (None, "UTC"):
         with suppress(pa.ArrowInvalid):
             text[:1].cast(pa.timestamp("us", zone))  # a failing cast is slow: try one first
-            return _typed(text.cast(pa.timestamp("us", zone)), zone)
+            return _typed(pc.if_else(pc.equal(text, ""), None, text).cast(pa.timestamp("us", zone)), zone)
     numeric = pc.match_substring_regex(text, r"^\d+([.,]\d+)?([eE]\+?\d\d?)?$")
     if 2 * numeric.true_count > pc.match_substring_regex(text, r"\d").true_count:
         numbers = pc.replace_substring(pc.if_else(numeric, text, None), ",", ".").cast(pa.float64())
@@ -109,7 +109,7 @@ def _numeric(numbers: Floats) -> Times:
     digits = len(str(int(middle)))
     if digits in _COMPACT and 1990 <= middle // 10 ** (digits - 4) < 2100:
         compact = _stated(tidy(pa.array(numbers, from_pandas=True).cast(pa.int64(), safe=False)), _COMPACT[digits])
-        if compact:
+        if compact and 2 * (compact.stamps != NO_TIME).sum() > np.isfinite(numbers).sum():  # else epochs from 2033 on
             return compact
     for per_second in (1, 1e3, 1e6, 1e9):
         if _EPOCH_SECONDS[0] < middle / per_second < _EPOCH_SECONDS[1]:

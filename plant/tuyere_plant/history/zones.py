@@ -59,4 +59,4 @@ def _second_time_round(wall: Ints) -> Flags:
         return np.arange(len(wall)) > steps_back[0]
     # Hourly, or sorted by local time: of each stamp's rows, the later half.
     start, stop = np.searchsorted(wall, wall), np.searchsorted(wall, wall, side="right")
-    return 2 * np.arange(len(wall)) >= start + stop
+    return np.asarray(2 * np.arange(len(wall)) >= start + stop)

@@ -72,7 +72,8 @@ def test_a_dump_gives_its_format_and_odd_names_stay_text(tmp_path):
 
 def test_doubtful_dates_are_left_for_the_user_to_settle(tmp_path):
     paths = save(tmp_path, "Time,GUR\n01/02/2025 10:00,47\n02/02/2025 10:00,47\n")
-    assert '# time_format = "%d/%m/%Y %H:%M"' in (draft := init(*paths, *ZONE))
+    draft = init(*paths, *ZONE)
+    assert '# time_format = "%d/%m/%Y %H:%M"' in draft
     with pytest.raises(InputError, match="ambiguous"):
         load_history(parse_furnace(draft), paths)
 

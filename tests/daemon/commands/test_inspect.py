@@ -76,3 +76,9 @@ def test_a_lab_file_alone_can_be_inspected(tmp_path):
 def test_an_input_is_never_overwritten(tmp_path):
     with pytest.raises(InputError, match="one of the inputs"):
         inspect(tmp_path, furnace_text(), table(), options=("--report", tmp_path / "history0.csv"))
+
+
+def test_gas_that_is_stored_on_change_counts_for_as_long_as_it_is_steady(tmp_path):
+    furnace = furnace_text('[history]\nsampling = "on_change"', tags='H2 = { signal = "top_gas_h2" }')
+    changes = "Time,BV,CO,CO2,H2\n2025-03-12 17:00,4000,23,21,3\n2025-03-12 18:45,,24,,\n"
+    assert [row[2] for row in inspect(tmp_path, furnace, changes)[1]] == ["CO", "23.0", "23.25"]

@@ -72,7 +72,7 @@ def test_a_file_as_saved_reads_like_the_clean_one(tmp_path, form):
     readings, notes = read(tmp_path, SAVED[form])
     assert_clean(readings)
     assert not notes.warnings
-    assert not notes.unreadable or "header" in form
+    assert not notes.unreadable
 
 
 @pytest.mark.parametrize("form", [name for name, content in SAVED.items() if isinstance(content, str)])
@@ -83,9 +83,10 @@ def test_a_file_reads_the_same_in_small_blocks(tmp_path, form, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["gb18030", "utf-8", "utf-16"])
 def test_chinese_headers_are_read_in_any_usual_encoding(tmp_path, encoding):
-    tags = '"冷风流量" = { signal = "blast_volume" }\n"煤气利用率" = { signal = "gur" }\n"炉顶温度" = { role = "detection" }'
+    signals = {"冷风流量": "blast_volume", "煤气利用率": "gur", "炉顶温度": "top_temperature"}
+    tags = "\n".join(f'"{name}" = {{ signal = "{signal}" }}' for name, signal in signals.items())
     furnace = parse_furnace(f'id = "a"\ntimezone = "Europe/Berlin"\n[tags]\n{tags}')
-    header, *rows = table(header=("时间", "冷风流量", "煤气利用率", "炉顶温度")).splitlines(keepends=True)
+    header, *rows = table(header=("时间", *signals)).splitlines(keepends=True)
     assert_clean(load_history(furnace, save(tmp_path, (header + "".join(rows) * 300).encode(encoding))))
 
 
@@ -131,12 +132,13 @@ def test_a_number_cut_short_by_a_failed_export_is_not_read(tmp_path):
         (table(header=("Time", "A", "B", "C")), "no column is named after a tag.*'A'"),
         (CLEAN.replace("4103.25", '"4103.25'), "row 5 opens a quotation mark"),
         ("Time,Tag,Value\n2025-03-12 18:00,CO,23\n2025-03-12 19:00,CO,23\n", "set tag_column and value_column"),
+        (CLEAN + table(header=("Time", "BV", "CO2", "CO")), "a second header has 'co2' under 'CO'"),
         (gzip.compress(CLEAN.encode())[:-20], "cannot be read"),
         (workbook(Data=SHEET)[:500], "cannot be read"),
         (b"PAR1 and no more", "cannot be read"),
         ("x" * (files.MAX_LINE + 1), "longer than the limit"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_that_cannot_be_read_safely_is_refused_with_the_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=f"history0.csv.*{cause}"):

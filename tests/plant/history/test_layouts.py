@@ -77,6 +77,11 @@ def test_a_result_without_a_report_time_needs_a_delay(tmp_path):
         read(tmp_path, "Time,P\n2025-03-12 18:20,0.12\n", tags=P)
 
 
+def test_results_with_dates_alone_are_pointed_out(tmp_path):
+    _, notes = read(tmp_path, "Date,P\n2025-03-29,0.12\n2025-03-31,0.13\n", tags=DELAYED_P)
+    assert "delay must count from 00:00" in notes.warnings[0]
+
+
 def test_a_correction_reported_later_does_not_leak_into_the_first_result(tmp_path):
     lab = "sample_time,report_time,P\n2025-03-12 18:00,2025-03-12 19:00,0.2\n2025-03-12 18:00,2025-03-12 23:00,0.1\n"
     assert read(tmp_path, lab, tags=P)[0].values[:, 3].tolist() == [0.2, 0.1]

@@ -142,5 +142,9 @@ def test_the_hour_that_ends_as_the_clocks_go_forward_may_be_called_two(tmp_path)
     assert found[1] == "03-30T03:00:00+02:00"
 
 
+def test_epochs_after_2033_are_not_taken_for_compact_dates(tmp_path):
+    assert stamps(tmp_path, 2000010100, 2000013700, 2000017300)[0][0] == "05-18T08:21:40+02:00"
+
+
 def test_a_historian_can_keep_a_zone_of_its_own(tmp_path):
     assert stamps(tmp_path, "2025-03-30 02:30", history='timezone = "UTC"')[0] == ["03-30T04:30:00+02:00"]
