@@ -1,8 +1,8 @@
 """A store of simulated furnaces in every condition, served as the daemon serves it but with no Kafka."""
 
 import asyncio
+import copy
 import json
-import shutil
 import threading
 import urllib.error
 import urllib.request
@@ -12,7 +12,7 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from tests.support.services import missing
+from tests.support.programs import program
 from tuyere_daemon.context import Context
 from tuyere_daemon.health import Health
 from tuyere_daemon.jobs.work import advice_for
@@ -28,11 +28,9 @@ from tuyere_daemon.writer import Writer
 from tuyere_models.training import train
 from tuyere_plant.clock import DAY, HOUR
 from tuyere_plant.furnace_file import parse_furnace
-from tuyere_plant.readings import Readings
 from tuyere_simulator.furnace import SimulatedFurnace
 from tuyere_simulator.scenario import Scenario
 
-ZONE = "Europe/Amsterdam"
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 FORMULA = "=1+1"
 _BROWSER_FLAGS = [
@@ -41,15 +39,26 @@ _BROWSER_FLAGS = [
 ]
 
 
+def _shifted(readings, by):
+    return replace(readings, time=readings.time + by, arrival=readings.arrival + by)
+
+
 class ControlRoom:
     def __init__(self, store, days=30, live_days=9, seed=3):
-        self.store, self.furnaces, self.health = store, {}, Health()
+        """The same campaign at any time of day: it ends at the present hour, in a zone where that is 08:00."""
+        self.store, self.furnaces = store, {}
         self.hour = wall_time() // HOUR * HOUR
-        scenario, start = Scenario(effect=5, upsets=False), self.hour - days * DAY
-        self.simulated = SimulatedFurnace(days, seed, scenario, zone=ZONE, start=start)
-        history = self.simulated.run(24 * days).readings
-        self.model = train(self.simulated.furnace, history.split(self.hour - live_days * DAY)[0]).model
-        self._live = history.split(self.hour - live_days * DAY)[1]
+        zone = f"Etc/GMT{(self.hour // HOUR + 4) % 24 - 12:+d}"
+        self.simulated = SimulatedFurnace(days, seed, Scenario(effect=5, upsets=False), zone=zone)
+        history = _shifted(self.simulated.run(24 * days).readings, self.hour - self.simulated.now)
+        earlier, self.live = history.split(self.hour - live_days * DAY)
+        self.model = train(self.simulated.furnace, earlier).model
+
+    def like(self, store):
+        """The same simulation and model, with no furnaces yet, on another store."""
+        other = copy.copy(self)
+        other.store, other.furnaces = store, {}
+        return other
 
     def add(self, name, *, days=9, hours_ago=0, heard_hours_ago=0, trained=True, last_hours=None, file=str):
         """`last_hours` gives the tags' values in the last three hours, and `file` rewrites the furnace file."""
@@ -61,13 +70,13 @@ class ControlRoom:
                 registry.add_model(connection, self.store, name, self.model, "")
                 registry.make_live(connection, registry.lock_furnace(connection, name), self.model.id, "")
         if days:
-            live = self._live.split(self.hour - days * DAY)[1]
+            live = self.live.split(self.hour - days * DAY)[1]
             columns = [self.simulated.furnace.columns.get(tag.name, 0) for tag in furnace.tags]
             values = live.values.copy()
             for tag, value in (last_hours or {}).items():
                 values[live.time > self.hour - 3 * HOUR, self.simulated.furnace.columns[tag]] = value
-            shift = hours_ago * HOUR
-            readings = Readings(live.time - shift, live.arrival - shift, values[:, columns], live.present[:, columns])
+            readings = replace(live, values=values[:, columns], present=live.present[:, columns])
+            readings = _shifted(readings, -hours_ago * HOUR)
             self.feed(name, readings[readings.present.any(axis=1)], heard_hours_ago)
 
     def feed(self, name, readings, heard_hours_ago=0):
@@ -100,18 +109,17 @@ class ControlRoom:
         return self
 
     def context(self, partitions=(0,)):
-        sensors, cluster = Sensors(self.store, self.furnaces), Cluster("127.0.0.1:9")
-        return Context(self.furnaces, cluster, self.store, sensors, self.health, Writer(self.health), set(partitions))
+        sensors, health = Sensors(self.store, self.furnaces), Health()
+        return Context(self.furnaces, Cluster("unused"), self.store, sensors, health, Writer(health), set(partitions))
 
 
 @contextmanager
 def serving(context, listen="127.0.0.1:0"):
     loop, server = asyncio.new_event_loop(), serve_http(context, listen)
-    url = loop.run_until_complete(server.__aenter__())
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     try:
-        yield url
+        yield asyncio.run_coroutine_threadsafe(server.__aenter__(), loop).result()
     finally:
         asyncio.run_coroutine_threadsafe(server.__aexit__(None, None, None), loop).result()
         loop.call_soon_threadsafe(loop.stop)
@@ -138,9 +146,8 @@ def fetch_json(url):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    if not (program := shutil.which("chromium")):
-        missing("chromium on PATH")
+    path = program("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_BROWSER_FLAGS)
+        browser = playwright.chromium.launch(executable_path=path, args=_BROWSER_FLAGS)
         yield browser
         browser.close()

@@ -36,7 +36,8 @@ def command(
         async for record in tail(cluster, names, furnaces, last, follow=follow):
             try:
                 message = msgspec.json.decode(record.value or b"", type=dict)
-                click.echo(msgspec.json.encode(message) if as_json else describe(message))
+                line = describe(message)
+                click.echo(msgspec.json.encode(message) if as_json else line)
             except (ValueError, TypeError, RecursionError):
                 click.echo(f"Skipped offset {record.offset} of {record.topic}: it is not a Tuyere message.", err=True)
 

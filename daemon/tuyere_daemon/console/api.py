@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from importlib.metadata import version
 
 import msgspec
 from aiohttp import web
@@ -14,7 +15,7 @@ from tuyere_daemon.context import Context
 from tuyere_daemon.reader import Reader, StoreUnavailableError
 from tuyere_daemon.sensors import live_model
 from tuyere_daemon.spreadsheet import csv_text
-from tuyere_daemon.standing import Standing, standings
+from tuyere_daemon.standing import standings
 from tuyere_daemon.store import archive, states
 from tuyere_models.advice.what_if import what_if
 from tuyere_plant.clock import HOUR
@@ -45,7 +46,7 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
 class Api:
     def __init__(self, context: Context) -> None:
         self._context, self._store = context, context.store
-        self._read = Reader(3, STORE_TIMEOUT_S)
+        self._read, self._version = Reader(3, STORE_TIMEOUT_S), version("tuyere")
 
     def routes(self) -> list[web.RouteDef]:
         table = f"/api/furnaces/{{furnace}}/{{table:{'|'.join(TABLES)}}}"
@@ -59,7 +60,8 @@ class Api:
 
     async def _overview(self, _: web.Request) -> web.Response:
         found = await self._read(standings, self._store, self._context.furnaces)
-        return _json({"trouble": self._context.health.unready(), "furnaces": list(map(summary, found.values()))})
+        furnaces = [summary(standing) for standing in found.values()]
+        return _json({"version": self._version, "trouble": self._context.health.unready(), "furnaces": furnaces})
 
     def _in_thread(self, answer: Callable[[web.Request, Furnace], web.Response]) -> Handler:
         async def handle(request: web.Request) -> web.Response:
@@ -70,11 +72,8 @@ class Api:
 
         return handle
 
-    def _standing(self, furnace: Furnace) -> Standing:
-        return standings(self._store, {furnace.id: furnace})[furnace.id]
-
     def _detail(self, _: web.Request, furnace: Furnace) -> web.Response:
-        return _json(detail(self._store, self._standing(furnace)))
+        return _json(detail(self._store, standings(self._store, {furnace.id: furnace})[furnace.id]))
 
     def _what_if(self, request: web.Request, furnace: Furnace) -> web.Response:
         proposed = {}

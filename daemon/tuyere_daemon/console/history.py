@@ -82,7 +82,7 @@ def inputs(stretch: Stretch) -> Inputs:
 
 def assays(stretch: Stretch) -> list[Assay]:
     """Lab results and material grades. A corrected one replaces the first, and a null withdraws it."""
-    furnace, readings = stretch.furnace, archive.readings(*stretch)
+    furnace, readings = stretch.furnace, archive.analyses(*stretch)
     found = []
     for tag in furnace.analysis_tags:
         column = furnace.columns[tag.name]

@@ -1,8 +1,8 @@
 // The newest nightly advice: current against advised settings, and the Pareto front that they were chosen from.
 
-import { dots, draw, plain } from "./charts.js";
+import { dots, draw, plain, rem } from "./charts.js";
 import { byId, el, row, show, table } from "./dom.js";
-import { capital, digitsFor, feedOf, figure, fixed, labelOf, NOTHING, signed, unitOf, when } from "./words.js";
+import { capital, digitsFor, feedOf, figure, fixed, labelOf, NOTHING, signed, STATES, unitOf, when } from "./words.js";
 
 export const OBJECTIVES = {
   phosphorus: { label: "Phosphorus", digits: 4, unit: "%" },
@@ -37,11 +37,14 @@ export function showAdvice(furnace) {
   return night.front.length > 0 && drawFront(furnace, night);
 }
 
+/** Why the advice should no longer be followed, if it should not. */
 function lapse(furnace, night) {
   const feed = feedOf(furnace);
   const now = furnace.feed === "live" ? Date.parse(furnace.newest_reading) + 1000 * furnace.data_age_seconds : Date.parse(furnace.last_hour);
   if (now >= Date.parse(night.expires)) return { title: "Expired", tone: "warn" };
-  return feed.look !== "live" && feed;
+  if (feed.look !== "live") return feed;
+  const { state } = furnace.prediction;
+  return night.verdict === "move" && state !== "running" && { title: `Not now: ${STATES[state].title.toLowerCase()}`, tone: "warn" };
 }
 
 export const named = (label, unit) => [label, el("span.quiet.small", ` ${unitOf(unit)}`)];
@@ -67,9 +70,10 @@ function drawFront(furnace, night) {
   });
   const chosen = night.verdict === "move" ? trace("Advised", night.front.slice(0, 1), dots("forecast", 1, { symbol: "star" }))
     : trace("Held", [night.expected].filter(Boolean), dots("text", 0.7, { symbol: "square" }));
+  const font = { size: 0.88 * rem() };
   const ticks = { nticks: 4, tickangle: 0, tickformat: "~r" };
   return draw(byId("front-chart"), [trace("Pareto front", night.front, dots("quiet", 0.42)), chosen], {
-    xaxis: { title: { text: `Expected ${label.replace("Ph", "ph")}, %`, standoff: 4 }, ...ticks },
-    yaxis: { title: { text: "Spread (sd), %", standoff: 8 }, ...ticks },
+    xaxis: { title: { text: `Expected ${label.replace("Ph", "ph")}, %`, standoff: rem(), font }, ...ticks },
+    yaxis: { title: { text: "Spread (sd), %", standoff: rem(), font }, ...ticks },
   });
 }

@@ -22,7 +22,7 @@ export function drawGur(view, inputs, horizon) {
     series("Measured", zone, measured, format, { ...line("text", 0.14), ...lone(measured, "text"), legendrank: 1 }),
     degraded(zone, [...past, ...fan], format),
   ];
-  return frame(byId("gur-chart"), view, traces, 3.5);
+  return frame(byId("gur-chart"), view, traces, 3.5, "~r");
 }
 
 export function drawPhosphorus(view, assays) {
@@ -38,7 +38,7 @@ export function drawPhosphorus(view, assays) {
     series("Assay", view.zone, results, format, { ...dots("text", results.length > 200 ? 0.2 : 0.38), legendrank: 1 }),
     degraded(view.zone, shown.map((each) => ({ ...each, x: each.x - HOUR / 2 })), format),
   ];
-  return frame(byId("phosphorus-chart"), view, traces, 2);
+  return frame(byId("phosphorus-chart"), view, traces, 2, ".3f");
 }
 
 function point(prediction, ahead, { value, lower, upper, status, reason }, format) {
@@ -57,10 +57,11 @@ function lone(points, name) {
   return { ...dots(name, 0.35, { opacity }), mode: "lines+markers" };
 }
 
-function frame(node, view, traces, hoursAhead) {
+function frame(node, view, traces, hoursAhead, tickformat) {
   const edge = { type: "line", x0: view.end, x1: view.end, yref: "paper", y0: 0, y1: 1 };
   return draw(node, traces, {
     xaxis: timeAxis(node, view.zone, view.start, view.end + hoursAhead * HOUR),
+    yaxis: { tickformat },
     shapes: [...spells(view), { ...edge, line: { color: colour("quiet"), width: 1, dash: "dot" } }],
   });
 }

@@ -101,14 +101,14 @@ export class FurnacePage {
 
 function tile(furnace, { title, ahead, digits, value, lower, upper, status, reason, drivers = [] }) {
   const end = Date.parse(furnace.prediction.time) + ahead * HOUR;
-  const start = when(end - HOUR, furnace.timezone, furnace.feed === "live" ? "time" : "hour");
-  const moved = drivers.map(({ input, effect }) => `${labelOf(furnace, input)} ${signed(effect, digits + 1)}`);
+  const start = when(end - HOUR, furnace.timezone, furnace.feed === "live" ? "time" : "moment");
+  const moved = drivers.map(({ input, effect }) => `${signed(effect, digits + 1)} ${labelOf(furnace, input)}`);
   return el(
     `div.tile.${status}`,
     el("div.caption", title, el("span.quiet", `${start}–${when(end, furnace.timezone, "time")}`)),
     el("div.figure", value == null ? fixed(null) : [el("span.known", fixed(value, digits)), el("small", "%")]),
     lower != null && el("p", el("span.quiet", "90 %: "), `${fixed(lower, digits)} to ${fixed(upper, digits)}`),
-    status !== "good" && el("p.status", el("b", status), `: ${reason}`),
-    status === "good" && moved.length > 0 && el("p.quiet.small", { title: moved.join("\n") }, `Moved most by: ${moved[0]}`),
+    status !== "good" && el("p.status", el("b", status), ` ${reason}`),
+    status === "good" && moved.length > 0 && el("p.drivers.quiet.small", { title: moved.join("\n") }, `Driver: ${moved[0]}`),
   );
 }

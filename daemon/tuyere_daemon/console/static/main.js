@@ -13,6 +13,7 @@ const page = new FurnacePage();
 let answeredAt = Date.now();
 let failure = null;
 let trouble = [];
+let release = null;
 let asking = Promise.resolve();
 
 function chosenAmong(furnaces) {
@@ -23,6 +24,8 @@ function chosenAmong(furnaces) {
 async function refresh() {
   try {
     const overview = await get();
+    release ??= overview.version;
+    if (release !== overview.version) location.reload(); // a wall screen outlives upgrades
     const chosen = chosenAmong(overview.furnaces);
     if (chosen) await page.refresh(chosen.id);
     else showOverview(overview.furnaces);

@@ -25,14 +25,22 @@ function tally(furnaces) {
   for (const { title, tone } of furnaces.map((each) => (each.feed === "live" ? stateOf(each) : feedOf(each)))) {
     counts.set(title, { tone, count: (counts.get(title)?.count ?? 0) + 1 });
   }
+  const degraded = furnaces.filter((furnace) => doubtOf(furnace)?.status === "degraded").length;
+  if (degraded) counts.set("with degraded estimates", { tone: "warn", count: degraded });
   return [...counts].map(([title, { tone, count }]) => pill({ tone, title: `${count} ${title.toLowerCase()}` }));
+}
+
+/** The first estimate that is not good. A stale furnace has none: its estimates no longer matter. */
+function doubtOf(furnace) {
+  if (!furnace.prediction || feedOf(furnace).look === "expired") return null;
+  return readingsOf(furnace.prediction).find(({ ahead, status }) => ahead && status !== "good");
 }
 
 function card(furnace) {
   const feed = feedOf(furnace);
   const readings = furnace.prediction ? readingsOf(furnace.prediction) : [];
-  const doubted = feed.look !== "expired" && readings.slice(1).find(({ status }) => status !== "good");
-  const why = doubted && `${doubted.short === "P" ? "P" : "GUR"} ${doubted.status}`;
+  const doubted = doubtOf(furnace);
+  const why = doubted && `${doubted.short === "P" ? "P" : "GUR forecast"} ${doubted.status}`;
   return el(
     `a.card.${feed.look}.${doubted ? "doubted" : ""}`,
     { href: `#${new URLSearchParams({ furnace: furnace.id })}` },

@@ -24,8 +24,18 @@ export class WhatIfPanel {
       byId("what-if").replaceChildren();
     }
     this.#furnace = furnace;
-    const { id, last_hour, feed, model } = furnace;
-    if (this.#asked !== JSON.stringify([id, last_hour, feed, model?.id, this.#proposed])) await this.#ask();
+    if (!furnace.model || furnace.prediction?.state === "stopped") {
+      [this.#asked, this.#proposed] = [null, {}];
+      byId("what-if").replaceChildren();
+      show(byId("outcome"), el("p.quiet", furnace.model ? "The furnace is stopped." : "This needs a trained model."));
+    } else if (this.#asked !== this.#question()) {
+      await this.#ask();
+    }
+  }
+
+  #question() {
+    const { id, last_hour, feed, model } = this.#furnace;
+    return JSON.stringify([id, last_hour, feed, model.id, this.#proposed]);
   }
 
   #propose(settings) {
@@ -35,7 +45,7 @@ export class WhatIfPanel {
 
   async #ask() {
     const [furnace, proposed] = [this.#furnace, this.#proposed];
-    const asked = (this.#asked = JSON.stringify([furnace.id, furnace.last_hour, furnace.feed, furnace.model?.id, proposed]));
+    const asked = (this.#asked = this.#question());
     const proposes = Object.keys(proposed).length > 0;
     try {
       const answer = await get(furnace.id, "what-if", proposed);
