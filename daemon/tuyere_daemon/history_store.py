@@ -13,6 +13,7 @@ from tuyere_models.block import Block
 from tuyere_models.intake.pipeline import Intake
 from tuyere_models.model import Model
 from tuyere_models.training import train
+from tuyere_plant.arrays import any_in_row
 from tuyere_plant.furnace import Furnace
 from tuyere_plant.history import check_units
 from tuyere_plant.readings import Readings
@@ -102,4 +103,4 @@ def _news(offered: Readings, stored: Readings) -> Readings:
         changed = differs[::-1][last][np.searchsorted(stamps, offered.time[rows])]
         present[rows[~changed], column] = False
         arrival[rows[changed]] = np.maximum(arrival[rows[changed]], stored.arrival[held[changed]])
-    return Readings(offered.time, arrival, offered.values, present)[present.any(axis=1)]
+    return Readings(offered.time, arrival, offered.values, present)[any_in_row(present)]

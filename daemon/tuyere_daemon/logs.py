@@ -23,5 +23,7 @@ def configure_logging(level: str) -> None:
     logging.basicConfig(handlers=[handler], level=logging.ERROR, force=True)
     logging.captureWarnings(True)
     logging.getLogger("tuyere_daemon").setLevel(level.upper())
+    for subclassed in ("app", "transport"):  # Faust logs under the module of the subclass
+        logging.getLogger(f"tuyere_daemon.agent.{subclassed}").setLevel(logging.ERROR)
     # aiokafka logs every retry as an error, ten times a second; Tuyere reports the outage once.
     logging.getLogger("aiokafka").setLevel(logging.WARNING if level == "debug" else logging.CRITICAL)

@@ -16,9 +16,11 @@ from tests.support.waiting import free_port, wait_for
 COMMAND = [sys.executable, "-m", "tuyere_daemon"]
 
 
-def tuyere(*arguments, status=0, env=None, cwd=None):
+def tuyere(*arguments, status=0, env=None, cwd=None, timeout=400):
     command, environment = [*COMMAND, *map(str, arguments)], os.environ | (env or {})
-    done = subprocess.run(command, capture_output=True, text=True, env=environment, cwd=cwd, stdin=subprocess.DEVNULL)
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=environment, cwd=cwd, stdin=subprocess.DEVNULL, timeout=timeout
+    )
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr
     return done

@@ -117,7 +117,12 @@ class Rig:
 
 def assert_same(found, expected):
     """Equal, with numbers within 1e-6."""
-    assert dict(_leaves(found)) == pytest.approx(dict(_leaves(expected)), abs=1e-6)
+    found, expected = dict(_leaves(found)), dict(_leaves(expected))
+    pairs = ((path, found.get(path, "absent"), expected.get(path, "absent")) for path in found | expected)
+    differences = [
+        (path, one, other) for path, one, other in pairs if one != other and one != pytest.approx(other, abs=1e-6)
+    ]
+    assert not differences, differences[:5]
 
 
 def _leaves(tree, path=()):

@@ -10,14 +10,17 @@ from tests.support.waiting import wait_for
 
 
 def create_topic(brokers, topic, partitions=1):
-    admin = AdminClient({"bootstrap.servers": brokers})
+    admin = AdminClient({"bootstrap.servers": brokers, "log_level": 0})
     admin.create_topics([NewTopic(topic, partitions)])[topic].result(60)
     wait_for(lambda: admin.list_topics(topic, timeout=30).topics[topic].partitions, topic)
 
 
 def produce(brokers, topic, payloads, *, key=None, partition=-1, **settings):
     """Sends bytes as they are, and anything else as JSON."""
-    producer, failures = Producer({"bootstrap.servers": brokers, "enable.idempotence": True} | settings), []
+    producer, failures = (
+        Producer({"bootstrap.servers": brokers, "enable.idempotence": True, "log_level": 0} | settings),
+        [],
+    )
     for payload in payloads:
         value = payload if isinstance(payload, bytes | None) else json.dumps(payload)
         producer.produce(topic, value, key, partition, on_delivery=lambda error, _: error and failures.append(error))

@@ -5,7 +5,7 @@ import tempfile
 from typing import Any
 
 import faust
-from faust.types import StreamT
+from faust.app import base
 
 from tuyere_daemon.agent.feed import Feed
 from tuyere_daemon.agent.transport import StoreDrivenConsumer
@@ -15,7 +15,7 @@ STOP_TIMEOUT_S = 5
 
 
 class _App(faust.App):
-    class BootStrategy(faust.App.BootStrategy):
+    class BootStrategy(base.BootStrategy):
         enable_kafka_producer = False
         enable_web = False
 
@@ -50,15 +50,15 @@ async def run_agent(cluster: Cluster, group: str, feed: Feed) -> None:
     consumer = app.consumer
     assert isinstance(consumer, StoreDrivenConsumer)
     consumer.cluster, consumer.on_assigned = cluster, feed.assigned
-    feed.attach(consumer)
+    feed.consumer = consumer
     readings = app.topic(cluster.topic("readings"), key_serializer="raw", value_serializer="raw", acks=False)
     failure: asyncio.Future[None] = asyncio.Future()
 
     @app.agent(readings)
-    async def soft_sensor(stream: StreamT[Any]) -> None:
+    async def soft_sensor(stream: Any) -> None:
         try:
             async for event in stream.noack().events():
-                await feed.take(event.message.value)  # type: ignore[arg-type]
+                await feed.take(event.message.value)
         except Exception as error:  # noqa: BLE001 - it ends the process, below
             failure.set_exception(error)
             await asyncio.Event().wait()
@@ -69,11 +69,12 @@ async def run_agent(cluster: Cluster, group: str, feed: Feed) -> None:
 
     serving = asyncio.create_task(serve())
     try:
-        while not (serving.done() or failure.done() or app.crashed or consumer.crashed):
+        while not (serving.done() or failure.done() or app.crashed):
+            await consumer.raise_failure()
             await asyncio.wait([serving, failure], timeout=0.5, return_when=asyncio.FIRST_COMPLETED)
         for task in (failure, serving):
             if task.done():
                 task.result()
-        raise app.crash_reason or consumer.crash_reason or RuntimeError("the Faust app stopped")
+        raise app.crash_reason or RuntimeError("the Faust app stopped")
     finally:
         await asyncio.wait([asyncio.create_task(app.stop())], timeout=STOP_TIMEOUT_S)

@@ -16,7 +16,7 @@ from tuyere_daemon.store.database import wall_time
 from tuyere_daemon.store.records import Message, Move
 from tuyere_models.block import LAGS
 from tuyere_models.intake.clock import JUMP
-from tuyere_plant.arrays import Flags
+from tuyere_plant.arrays import Flags, any_in_row
 from tuyere_plant.clock import DAY, HOUR, milliseconds
 from tuyere_plant.connectors.routing import left_to_relay
 from tuyere_plant.errors import InputError
@@ -83,7 +83,7 @@ def _is_jump(reading: Reading, earlier: list[_Delivery], sensors: Sensors) -> bo
 def _feed(loaded: Loaded, delivered: list[_Delivery]) -> tuple[Update, int]:
     furnace, before = loaded.furnace, loaded.state
     readings = collect(furnace, [reading for _, reading in delivered])
-    is_process = readings.present[:, : len(furnace.process_tags)].any(axis=1)
+    is_process = any_in_row(readings.present[:, : len(furnace.process_tags)])
     _stamp_arrivals(readings, is_process, before.arrival)
     update = advance(loaded, readings, partition=delivered[-1].record.partition, heard_at=wall_time())
     if is_process.any():

@@ -1,7 +1,7 @@
 """Keeps the consumer in step with the store: a span counts only if it starts exactly where the store stands."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import count
 
 import structlog
@@ -10,7 +10,7 @@ from tuyere_daemon import counters
 from tuyere_daemon.agent import batch
 from tuyere_daemon.agent.transport import Span, StoreDrivenConsumer
 from tuyere_daemon.context import Context
-from tuyere_daemon.kafka.log_audit import Gap, LogAudit, after
+from tuyere_daemon.kafka.log_audit import LogAudit, after
 from tuyere_daemon.kafka.topics import KAFKA_FAULTS
 from tuyere_daemon.rejection import rejection
 from tuyere_daemon.store import states
@@ -18,107 +18,87 @@ from tuyere_daemon.store.commit import commit
 from tuyere_daemon.store.database import ConflictError, wall_time
 from tuyere_daemon.store.records import Move, Position
 
+AUDIT_AFTER_S = 0.25
+"""In a longer pause between records, the topic could have been replaced by one that is already longer."""
+
 log = structlog.get_logger()
 
 
 class Feed:
     consumer: StoreDrivenConsumer
 
-    def __init__(self, context: Context, audit: LogAudit, on_change: Callable[[], None]) -> None:
+    def __init__(self, context: Context, audit: LogAudit) -> None:
         self.positions: dict[int, Position] = {}
         """Of the partitions that are in step. The watch rewinds any that are missing."""
+        self.out_of_step = asyncio.Event()
         self.busy = asyncio.Lock()
-        self.joined = asyncio.Event()
-        self._context, self._audit, self._on_change = context, audit, on_change
+        self._context, self._audit = context, audit
         self._topic = context.cluster.topic("readings")
         self._seeks: dict[int, int] = {}
-        self._audited: dict[int, Position] = {}
         self._seek_numbers = count()
-
-    def attach(self, consumer: StoreDrivenConsumer) -> None:
-        self.consumer = consumer
 
     async def assigned(self, partitions: Iterable[int]) -> None:
         log.info("assigned", partitions=sorted(partitions))
-        self.positions.clear()
-        self._seeks.clear()
-        self.joined.set()
-        self._on_change()
+        self._lose_step(list(self.positions))
 
     async def take(self, spans: list[Span]) -> None:
+        context = self._context
         async with self.busy:
-            due = [span for span in spans if await self._is_next(span)]
-            moves = [
-                Move(old := self.positions[span.partition], after(old, span.records, span.end))
-                for span in due
-                if span.partition in self.positions
-            ]
-            if not due or len(moves) < len(due):
-                return self._lose_step(span.partition for span in due)
-            context, records = self._context, [record for span in due for record in span.records]
+            moves, records = [], []
+            for span in spans:
+                if position := await self._position_before(span):
+                    moves.append(Move(position, after(position, span.records, span.end)))
+                    records += span.records
+            if not moves:
+                return
             try:
                 updates = await context.write(batch.process, context.store, context.sensors, records, moves)
             except ConflictError:
                 log.info("the store was changed by another writer; reloading")
-                return self._lose_step(span.partition for span in due)
+                self._lose_step([move.old.partition for move in moves])
+                return
             self.positions |= {new.partition: new for _, new in moves if new.partition in self.positions}
-            context.health.progressed("agent")
-            context.outbox_filled.set()
-            if any(update.jobs for update in updates):
-                context.advice_due.set()
-            return None
+        context.health.progressed("agent")
+        context.outbox_filled.set()
+        if any(update.jobs for update in updates):
+            context.advice_due.set()
 
-    async def rewind(self, partition: int, gap: Gap | None = None) -> None:
+    async def rewind(self, partition: int) -> None:
         """Seeks to the store's offset, having checked that the partition still holds it."""
+        write, store = self._context.write, self._context.store
         async with self.busy:
-            write, store = self._context.write, self._context.store
             position = await write(states.position, store, await self._audit.beginning(self._topic, partition))
-            if gap := gap or await self._audit.gap(position):
+            if gap := await self._audit.gap(position):
                 notice = rejection(self._topic, partition, position.next_offset, wall_time(), gap.reason, None)
                 try:
                     await write(commit, store, [], [Move(position, gap.resume)], [notice])
                 except ConflictError:
-                    return self._lose_step([partition])
+                    self._lose_step([partition])
+                    return
                 log.error("gap in the input", topic=self._topic, partition=partition, reason=gap.reason)
                 counters.INPUT_GAPS.labels(gap.cause).inc()
-                self._context.outbox_filled.set()
                 position = gap.resume
-            self.positions[partition] = self._audited[partition] = position
-            self._seeks[partition] = seek = next(self._seek_numbers)
-            return await self.consumer.seek_to(partition, position.next_offset, seek)
+            self.positions[partition], self._seeks[partition] = position, next(self._seek_numbers)
+            await self.consumer.seek_to(partition, position.next_offset, self._seeks[partition])
 
-    def is_audited(self, position: Position) -> bool:
-        return self._audited.get(position.partition) == position
-
-    async def audit(self, partition: int) -> None:
-        """Checks the last audited position, since the agent may have read on in a topic that was replaced."""
-        if current := self.positions.get(partition):
-            gap = await self._audit.gap(self._audited[partition])
-            if gap and gap.cause == "replaced":
-                await self.rewind(partition, gap)
-            else:
-                self._audited[partition] = current
-
-    async def _is_next(self, span: Span) -> bool:
+    async def _position_before(self, span: Span) -> Position | None:
+        """None if the span is from before a seek, or does not follow on."""
         if span.seek != self._seeks.get(span.partition):
-            return False
-        expected, first = (
-            self.positions[span.partition].next_offset,
-            span.records[0].offset if span.records else span.end,
-        )
-        in_step = span.start == expected <= first
-        if in_step and first > expected:
-            # Transaction markers leave holes too. Only the start of the log tells them from deleted records.
+            return None
+        position, first = self.positions[span.partition], span.records[0].offset if span.records else span.end
+        in_step = span.start == position.next_offset <= first
+        # Transaction markers leave holes too. Only the log itself tells them from deleted records.
+        if in_step and (first > span.start or span.pause_s > AUDIT_AFTER_S):
             try:
-                in_step = (await self._audit.beginning(self._topic, span.partition)).next_offset <= expected
+                in_step = not await self._audit.gap(position)
             except KAFKA_FAULTS:
                 in_step = False
         if not in_step:
             self._lose_step([span.partition])
-        return in_step
+        return position if in_step else None
 
-    def _lose_step(self, partitions: Iterable[int]) -> None:
+    def _lose_step(self, partitions: list[int]) -> None:
         for partition in partitions:
             self.positions.pop(partition, None)
             self._seeks.pop(partition, None)
-            self._on_change()
+        self.out_of_step.set()

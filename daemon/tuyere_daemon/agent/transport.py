@@ -8,14 +8,17 @@ anything Faust drops in a rebalance shows as a gap and is fetched again.
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import count
+from time import monotonic
 from typing import Any, NamedTuple, cast
 
 import aiokafka
 from aiokafka import ConsumerRecord, TopicPartition
+from aiokafka.errors import KafkaError
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
 from tuyere_daemon.kafka.cluster import Cluster
+from tuyere_daemon.kafka.topics import DENIED
 
 RECORDS_AT_ONCE = 2000
 SESSION_TIMEOUT_MS = 10_000
@@ -29,13 +32,15 @@ class Span(NamedTuple):
     """The number of the seek that it follows."""
     start: int
     end: int
+    pause_s: float
+    """The time since the span before."""
     records: list[ConsumerRecord]
 
 
 class _Thread(driver.AIOKafkaConsumerThread):
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._delivered: dict[TopicPartition, tuple[int, int]] = {}
+        self._delivered: dict[TopicPartition, tuple[int, int, float]] = {}
         self._assignment: object = None
         self._event_numbers = count()
 
@@ -57,7 +62,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
         if partition in consumer.assignment():
             self._forget_earlier_assignment()
             consumer.seek(partition, offset)
-            self._delivered[partition] = (seek, offset)
+            self._delivered[partition] = (seek, offset, monotonic())
 
     def _forget_earlier_assignment(self) -> Any:
         """A rebalance puts aiokafka back on the group's offsets, so nothing counts until the next seek."""
@@ -71,16 +76,25 @@ class _Thread(driver.AIOKafkaConsumerThread):
             dict[TopicPartition, list[ConsumerRecord]], await super()._fetch_records(consumer, *args, **kwargs)
         )
         assignment, spans = self._forget_earlier_assignment(), []
-        for partition, (seek, start) in self._delivered.items():
+        for partition, (seek, start, then) in self._delivered.items():
             state, records = assignment.state_value(partition), fetched.get(partition, [])
             end = state.position if state.has_valid_position else start
             if records or end != start:
-                spans.append(Span(partition.partition, seek, start, end, records))
-                self._delivered[partition] = (seek, end)
+                spans.append(Span(partition.partition, seek, start, end, monotonic() - then, records))
+                self._delivered[partition] = (seek, end, monotonic())
         if not spans:
             return {}
         first = next(iter(self._delivered))
         return {first: [replace(_EVENT, topic=first.topic, offset=next(self._event_numbers), value=spans)]}
+
+    async def raise_group_error(self) -> None:
+        """aiokafka stops coordinating until a poll collects its error, and Faust's polls never do."""
+        coordinator = self._ensure_consumer()._coordinator
+        try:
+            coordinator.check_errors()
+        except KafkaError as error:
+            if isinstance(error, DENIED) or coordinator._coordination_task.done():
+                raise
 
     async def commit_for_monitoring(self, offsets: Mapping[TopicPartition, int]) -> None:
         await self._ensure_consumer().commit(offsets)
@@ -110,6 +124,12 @@ class StoreDrivenConsumer(driver.Consumer):
     async def commit_for_monitoring(self, offsets: Mapping[int, int]) -> None:
         named = {self._of_readings(partition): offset for partition, offset in offsets.items()}
         await self._thread.call_thread(self._thread.commit_for_monitoring, named)
+
+    async def raise_failure(self) -> None:
+        if failure := self.crash_reason or self.app._fetcher.crash_reason:  # type: ignore[attr-defined]
+            raise failure
+        if self.app.tables.started:
+            await self._thread.call_thread(self._thread.raise_group_error)
 
     def _of_readings(self, partition: int) -> TopicPartition:
         return TopicPartition(self.cluster.topic("readings"), partition)

@@ -28,14 +28,13 @@ class Watch:
     def __init__(self, context: Context, audit: LogAudit) -> None:
         self._context, self._audit = context, audit
         self._topic = context.cluster.topic("readings")
-        self._needed = asyncio.Event()
-        self.feed = Feed(context, audit, self._needed.set)
+        self.feed = Feed(context, audit)
         self._reported: dict[int, int] = {}
         self._in_touch_since = self._nudged_at = time.monotonic()
 
     async def run(self) -> None:
         health = self._context.health
-        await self.feed.joined.wait()
+        await self.feed.out_of_step.wait()  # the first assignment
         while True:
             try:
                 await self._round()
@@ -47,7 +46,7 @@ class Watch:
                 self._in_touch_since = time.monotonic()
                 with suppress(UnreachableError):
                     await ensure_topics(self._context.cluster)  # the topic may have been deleted
-            await pause(self._needed, EVERY_S)
+            await pause(self.feed.out_of_step, EVERY_S)
 
     async def _round(self) -> None:
         context, feed = self._context, self.feed
@@ -57,21 +56,19 @@ class Watch:
         for partition in sorted(partitions - feed.positions.keys()):
             await feed.rewind(partition)
         asked_at = wall_time()
-        ends = await self._audit.ends(self._topic, partitions)
         positions = {number: position for number, position in feed.positions.items() if number in partitions}
+        ends = await self._audit.ends(self._topic, partitions)
         lags = {number: ends[number] - position.next_offset for number, position in positions.items()}
         context.health.set_lag("agent", sum(map(abs, lags.values())) + len(partitions - lags.keys()))
-        await self._check_logs(positions, lags)
+        for partition in (number for number, lag in lags.items() if lag < 0):
+            await feed.rewind(partition)
+        await self._report_offsets(positions)
         await self._handle_stall(lags)
         await self._tend_furnaces({number for number, lag in lags.items() if lag == 0}, asked_at)
 
-    async def _check_logs(self, positions: dict[int, Position], lags: dict[int, int]) -> None:
-        moved = {}
-        for number, position in positions.items():
-            if lags[number] < 0 or not self.feed.is_audited(position):
-                await self.feed.audit(number)
-            if self._reported.get(number) != position.next_offset:
-                moved[number] = position.next_offset
+    async def _report_offsets(self, positions: dict[int, Position]) -> None:
+        """The group's offsets serve other people's lag monitoring. Tuyere never reads them."""
+        moved = dict({(number, each.next_offset) for number, each in positions.items()} - self._reported.items())
         if moved:
             with suppress(*KAFKA_FAULTS):  # a rebalance refuses commits, and nothing depends on them
                 await asyncio.wait_for(self.feed.consumer.commit_for_monitoring(moved), EVERY_S)
@@ -101,7 +98,7 @@ class Watch:
             if time.monotonic() < deadline:
                 await context.write(context.sensors.__getitem__, name)
             else:
-                self._needed.set()
+                self.feed.out_of_step.set()
         in_touch_s = time.monotonic() - self._in_touch_since
         for name, state in mine.items():
             silent = state.close_after and state.close_after <= drained_at and state.partition in drained

@@ -5,44 +5,73 @@ import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
-from typing import Any, TypeVar
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar, cast
 
 Result = TypeVar("Result")
 
 
+class JobError(Exception):
+    """The job raised, or its process died or ran out of time. The last line says which."""
+
+
 class Child:
+    """A process pool cannot end a job that hangs, so this is one process and a pipe."""
+
     def __init__(self) -> None:
-        self._running: tuple[ProcessPoolExecutor, int] | None = None
+        self._running: tuple[BaseProcess, Connection] | None = None
 
     async def run(self, timeout_s: float, work: Callable[..., Result], *arguments: Any) -> Result:
-        """Any failure ends the child, and the next job gets a new one."""
+        if not self._running:
+            ours, theirs = multiprocessing.Pipe()
+            process = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,), daemon=True)
+            process.start()
+            theirs.close()
+            self._running = process, ours
         try:
-            if not self._running:
-                pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_settle_in)
-                self._running = pool, await asyncio.wrap_future(pool.submit(os.getpid))
-            return await asyncio.wait_for(asyncio.wrap_future(self._running[0].submit(work, *arguments)), timeout_s)
-        except BaseException:
+            failure, result = await asyncio.wait_for(
+                asyncio.to_thread(_ask, self._running[1], work, arguments), timeout_s
+            )
+        except TimeoutError:
+            failure, result = f"no result after {timeout_s:.0f} s", None
+        if failure:
             self.end()
-            raise
+            raise JobError(failure)
+        return cast(Result, result)
 
     def end(self) -> None:
         if self._running:
-            pool, pid = self._running
+            self._running[0].kill()
             self._running = None
-            with suppress(ProcessLookupError):
-                if any(child.pid == pid for child in multiprocessing.active_children()):
-                    os.kill(pid, signal.SIGTERM)
-            pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _settle_in() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the daemon decides
-    if hasattr(os, "nice"):
-        os.nice(10)
+def _ask(pipe: Connection, work: Callable[..., object], arguments: tuple[Any, ...]) -> tuple[str | None, object]:
+    try:
+        pipe.send((work, arguments))
+        return cast(tuple[str | None, object], pipe.recv())
+    except (EOFError, OSError):
+        return "its process died; it may have run out of memory", None
+
+
+def _serve(pipe: Connection) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)  # these reach the whole process group, and the daemon decides
+    os.nice(10)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    while True:
+        try:
+            work, arguments = pipe.recv()
+        except (EOFError, OSError):
+            return
+        outcome: tuple[str | None, object]
+        try:
+            outcome = (None, work(*arguments))
+        except Exception:  # noqa: BLE001 - the daemon reports it
+            outcome = (traceback.format_exc().strip(), None)
+        pipe.send(outcome)
 
 
 def _exit_with_parent() -> None:

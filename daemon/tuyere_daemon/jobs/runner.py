@@ -9,7 +9,7 @@ import structlog
 
 from tuyere_daemon import counters
 from tuyere_daemon.context import Context, pause
-from tuyere_daemon.jobs.child import Child
+from tuyere_daemon.jobs.child import Child, JobError
 from tuyere_daemon.jobs.work import Retrained, run_advice, run_retraining
 from tuyere_daemon.store import Store, jobs, registry, states
 from tuyere_daemon.store.commit import queue_messages
@@ -86,10 +86,10 @@ async def _attempt(context: Context, child: Child, job: Job) -> None:
     kind, details = _KINDS[job.kind], {"job": job.kind, "furnace": job.furnace, "hour": utc_name(job.time)}
     try:
         result = await child.run(kind.timeout_s, kind.work, context.store.url, context.furnaces[job.furnace], job)
-    except Exception as error:
-        log.exception("job failed, and will be tried again", **details, attempt=job.attempts + 1)
+    except JobError as error:
+        log.error("job failed, and will be tried again", **details, attempt=job.attempts + 1, exception=str(error))
         counters.JOBS.labels(job.kind, "failed").inc()
-        await context.write(jobs.postpone, context.store, job, f"{type(error).__name__}: {error}"[:300])
+        await context.write(jobs.postpone, context.store, job, str(error).splitlines()[-1][:300])
         return
     with suppress(ConflictError):
         log.info("job done", **details, outcome=await context.write(kind.save, context.store, job, result))

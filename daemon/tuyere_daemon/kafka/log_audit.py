@@ -67,7 +67,7 @@ class LogAudit:
 
     async def gap(self, position: Position) -> Gap | None:
         first = await self.beginning(position.topic, position.partition)
-        if await self.is_replaced(position, first):
+        if await self._is_replaced(position, first):
             reason = "the partition no longer holds what was read from it, so it is read again from its start"
             return Gap("replaced", reason, first)
         if first.next_offset > position.next_offset:
@@ -75,7 +75,7 @@ class LogAudit:
             return Gap("retention", f"offsets {span} were deleted unread; backfill them with `tuyere import`", first)
         return None
 
-    async def is_replaced(self, position: Position, first: Position) -> bool:
+    async def _is_replaced(self, position: Position, first: Position) -> bool:
         topic, number = position.topic, position.partition
         if (await self.ends(topic, [number]))[number] < position.next_offset:
             return True

@@ -9,7 +9,7 @@ import safetensors.numpy
 from msgspec import Struct
 
 from tuyere_models.block import Block
-from tuyere_plant.arrays import Codes, Floats, Ints
+from tuyere_plant.arrays import Codes, Floats, Ints, any_in_row
 from tuyere_plant.furnace import Furnace
 from tuyere_plant.readings import Readings
 
@@ -47,7 +47,7 @@ def unpack_readings(furnace: Furnace, packed: bytes) -> Readings:
     readings.values[rows[listed], columns[listed]] = np.frombuffer(payload.values, "<f8")[listed]
     readings.present[rows[listed], columns[listed]] = True
     # A row that lost all its tags must not pass for a closing.
-    return readings if listed.all() else readings[readings.present.any(axis=1) | ~present.any(axis=1)]
+    return readings if listed.all() else readings[any_in_row(readings.present) | ~any_in_row(present > 0)]
 
 
 @dataclass(frozen=True)

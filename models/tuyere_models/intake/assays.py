@@ -32,7 +32,7 @@ def still_needed(samples: Samples, end: int) -> Samples:
     samples = samples.where(~replaced & (samples.value < IMPLAUSIBLE))
     past = np.cumsum(samples.stamp <= end)
     last_of_tag = np.searchsorted(samples.column, samples.column, side="right") - 1
-    return samples.where(past[last_of_tag] - past < 2 * ASSAYS)
+    return samples.where(np.flatnonzero(past[last_of_tag] - past < 2 * ASSAYS))
 
 
 @compiled

@@ -11,7 +11,7 @@ import numpy as np
 
 from tuyere_models.block import LAGS
 from tuyere_models.compiled import compiled
-from tuyere_plant.arrays import Arrays, Flags, Ints
+from tuyere_plant.arrays import Arrays, Flags, Ints, any_in_row
 from tuyere_plant.clock import DAY, HOUR, MINUTE, milliseconds
 from tuyere_plant.furnace import Furnace
 from tuyere_plant.readings import Readings
@@ -94,7 +94,7 @@ class Clock:
         process = np.ascontiguousarray(readings.present[:, : self._tag_count])
         stamps = readings.time.copy()
         before, after = np.empty_like(stamps), np.empty_like(stamps)
-        has_process, closing = process.any(axis=1), ~readings.present.any(axis=1)
+        has_process, closing = any_in_row(process), ~any_in_row(readings.present)
         if self.newest is None:
             self._judge_first_stamp(stamps[has_process & (np.cumsum(closing) == 0)])
         dial, heard = self.memory["dial"], self.memory["heard"]

@@ -9,7 +9,7 @@ import numpy as np
 
 from tuyere_models.block import GUR, State
 from tuyere_models.compiled import compiled
-from tuyere_plant.arrays import Arrays, Codes, Floats, Ints
+from tuyere_plant.arrays import Arrays, Codes, Flags, Floats, Ints, any_in_row
 from tuyere_plant.furnace import Furnace
 
 # Each witness, and a level in its standard unit below which no furnace is blowing.
@@ -34,9 +34,9 @@ class OperatingState:
     def judge(self, means: Floats) -> Codes:
         states = np.empty(len(means), np.int8)
         witnesses = np.where(self._columns >= 0, means[:, self._columns], np.nan)
-        empty = np.isnan(means).all(axis=1)
+        empty = ~any_in_row(~np.isnan(means))
         usual, restart = self.memory["usual"], self.memory["restart"]
-        _judge(np.ascontiguousarray(witnesses), means[:, GUR].copy(), empty.astype(np.int64), usual, restart, states)
+        _judge(np.ascontiguousarray(witnesses), means[:, GUR].copy(), empty, usual, restart, states)
         return states
 
 
@@ -69,7 +69,7 @@ def _wind(levels: Floats, usual: Floats, has_gas: bool) -> State:
 
 
 @compiled
-def _judge(witnesses: Floats, gur: Floats, empty: Ints, usual: Floats, restart: Ints, states: Codes) -> None:
+def _judge(witnesses: Floats, gur: Floats, empty: Flags, usual: Floats, restart: Ints, states: Codes) -> None:
     for hour in range(len(states)):
         state = State.NO_DATA if empty[hour] else _wind(witnesses[hour], usual, not np.isnan(gur[hour]))
         if state == State.STOPPED:

@@ -22,7 +22,7 @@ class Samples(NamedTuple):
     """The reading that brought it; -1 for one from an earlier batch."""
 
     def where(self, chosen: Flags | Ints) -> "Samples":
-        return Samples(*(array[chosen] for array in self))
+        return Samples(self.stamp[chosen], self.column[chosen], self.value[chosen], self.row[chosen])
 
     def carried(self) -> "Samples":
         return self._replace(row=np.full_like(self.row, -1))

@@ -13,7 +13,7 @@ from tuyere_daemon.store import states
 
 @pytest.fixture
 def admin(kafka):
-    return AdminClient({"bootstrap.servers": kafka})
+    return AdminClient({"bootstrap.servers": kafka, "log_level": 0})
 
 
 def recreate(rig, admin):

@@ -115,7 +115,7 @@ def test_the_daemon_and_replay_work_over_each_secure_connection(rig, broker, key
 def refusal(rig, *options, password=PASSWORD):
     where = ["--topic-prefix", rig.prefix, "--store", rig.store_url, "--listen", "127.0.0.1:0", "--log-level", "error"]
     (line,) = tuyere(
-        "run", *rig.files, *where, *options, status=2, env={"TUYERE_SASL_PASSWORD": password}
+        "run", *rig.files, *where, *options, status=2, timeout=60, env={"TUYERE_SASL_PASSWORD": password}
     ).stderr.splitlines()
     assert password not in line
     return line
