@@ -22,9 +22,11 @@ PACK = Pack(wolves=100, rounds=30)
 class Campaign:
     """`days` under the operator alone, and then nights at which an adviser may step in."""
 
-    def __init__(self, scenario, aim, seed, days, night_count):
+    def __init__(self, seed, days, night_count, scenario, aim, unrecognised=()):
         self.plant = SimulatedFurnace(days + night_count + 2, seed, scenario)
         self.furnace = parse_furnace(f'{self.plant.furnace_file}\n[advice]\naim = "{aim}"\n')
+        tags = (replace(tag, signal=None) if tag.name in unrecognised else tag for tag in self.furnace.tags)
+        self.furnace = replace(self.furnace, tags=tuple(tags))
         self.layout = Layout.of(self.furnace)
         self._aim, self._night_count = aim, night_count
         self._intake = Intake(self.furnace)

@@ -35,6 +35,7 @@ CASES = {
     "effect-5": (Scenario(effect=5), "phosphorus"),
     "no-effect": (SCENARIOS["no-effect"], "phosphorus"),
     "hidden-cause": (SCENARIOS["hidden-cause"], "phosphorus"),
+    "hidden-cause-no-heat-tags": (SCENARIOS["hidden-cause"], "phosphorus", ("silicon", "hot_metal_temperature")),
     "gur": (Scenario(), "gur"),
 }
 
@@ -51,6 +52,7 @@ class Run:
     true: list = field(default_factory=list)
     covered: int = 0
     broken: int = 0
+    stopped_by_record: int = 0
     reversed_next_night: int = 0
     reversed_within_a_week: int = 0
     conventional: list = field(default_factory=list)
@@ -58,7 +60,7 @@ class Run:
 
 
 def follow(case, seed, days, night_count):
-    campaign, run, rng = Campaign(*CASES[case], seed, days, night_count), Run(), np.random.default_rng(seed)
+    campaign, run, rng = Campaign(seed, days, night_count, *CASES[case]), Run(), np.random.default_rng(seed)
     untouched, guided = deepcopy(campaign), deepcopy(campaign)
     conventional = Conventional(campaign) if case in ("effect-5", "hidden-cause") else None
     earlier, directions = [], []
@@ -76,6 +78,7 @@ def follow(case, seed, days, night_count):
         against = [(directions[-1] * before < 0).any() for before in directions[-8:-1]]
         run.reversed_next_night += any(against[-1:])
         run.reversed_within_a_week += any(against)
+        run.stopped_by_record += "did not pay" in advice.reason
         run.nights += 1
         earlier.append(advice)
     alone = left_alone(untouched)
@@ -158,6 +161,7 @@ def report(case, runs):
         print(f"  a move promised {pooled('promised').mean():.5f} and gave {pooled('true').mean():.5f}", end="; ")
         print(f"the interval held on {total('covered') / moves:.1%}; limits broken {total('broken')}")
         print(f"  reversed next night {total('reversed_next_night')}, within a week {total('reversed_within_a_week')}")
+        print(f"  held on {total('stopped_by_record')} nights because earlier moves had not paid")
     if len(conventional := pooled("conventional")):
         print("  conventional method: promised {:.5f} and would give {:.5f}".format(*conventional.mean(axis=0)))
     print(f"  slowest night {max(run.slowest for run in runs):.2f} s of CPU", flush=True)

@@ -15,7 +15,7 @@ from tuyere_models.advice.episodes import WINDOW, Episodes
 from tuyere_models.networks.scaling import fit_scale, standardise
 from tuyere_plant.arrays import Floats
 
-Z90 = 1.645
+_Z90 = 1.645
 _CORRELATED_HOURS = 72
 _FOLDS = 6
 _LEAST_EPISODES = 28 * 24  # with fewer, a standard error is itself too uncertain to test against
@@ -52,7 +52,7 @@ class Evidence:
         sampling = terms @ self.covariance @ terms
         hidden = max(0.0, float((move @ self.placebo) ** 2 - move @ self.placebo_covariance @ move))
         inexact = self.effect[: len(move)] ** 2 @ ((_MISSPECIFICATION * move) ** 2 + np.where(move != 0, noise, 0) ** 2)
-        chance = Z90 * np.sqrt(sampling + hidden + inexact)
+        chance = _Z90 * np.sqrt(sampling + hidden + inexact)
         return float(np.hypot(chance, np.sqrt(abs(move @ self.confounding @ move))))
 
     @property
@@ -99,12 +99,13 @@ def _gently_bent(effect: Floats, covariance: Floats) -> tuple[Floats, Floats]:
 
 def _confounding(moves: Floats, heat: Floats, context: Floats, outcome: Floats) -> Floats:
     """A bound on omitted-variable bias, from how much of the outcome follows the hearth's heat at given moves."""
-    if not heat.shape[1]:
-        return np.zeros((moves.shape[1], moves.shape[1]))
     given = np.hstack([context, moves])
-    slope, covariance = _partial(heat, given, outcome)
-    heat = _cleared(heat, given)
-    explained = max(0.0, np.sum((heat @ slope) ** 2) - np.trace(heat.T @ heat @ covariance))
+    if heat.any():
+        slope, covariance = _partial(heat, given, outcome)
+        heat = _cleared(heat, given)
+        explained = max(0.0, np.sum((heat @ slope) ** 2) - np.trace(heat.T @ heat @ covariance))
+    else:  # with nothing to show the heat, all that is unexplained might follow it
+        explained = np.sum(_cleared(outcome, given) ** 2)
     bound: Floats = _REACTION**2 * explained * _inverse(_cleared(moves, context), _RIDGE)
     return bound
 

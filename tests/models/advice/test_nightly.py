@@ -82,6 +82,13 @@ def test_a_hidden_cause_gives_holds_that_still_carry_a_front(confounded):
         assert advice.front
 
 
+def test_a_hidden_cause_gives_holds_even_with_no_tag_to_show_the_heat(confounded):
+    furnace = with_tag(with_tag(confounded.furnace, "silicon", signal=None), "hot_metal_temperature", signal=None)
+    advisor = fit_advisor(furnace, confounded.hours[:-240])
+    for hour in confounded.nights()[:3]:
+        assert_holds(advise(furnace, advisor, hour, "test", []), "cannot be told from none")
+
+
 def test_every_front_is_non_dominated_and_within_the_limits(responsive):
     for hour in responsive.nights()[:5]:
         advice = responsive.advise(hour=hour)
