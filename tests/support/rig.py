@@ -17,14 +17,17 @@ from tuyere_plant.clock import DAY
 from tuyere_plant.furnace_file import load_furnace
 from tuyere_plant.history import load_history
 from tuyere_plant.native import encode_readings
-from tuyere_simulator.export import write_simulation
+from tuyere_simulator.export import write_stretch
+from tuyere_simulator.furnace import SimulatedFurnace
+from tuyere_simulator.scenario import SCENARIOS
 
 
 class Template:
     """A simulated furnace, trained once on its first days and then copied under any id."""
 
-    def __init__(self, folder, training_days=20, live_days=16, seed=3):
-        write_simulation(folder, training_days + live_days, seed)
+    def __init__(self, folder, training_days=20, live_days=16, seed=3, scenario=SCENARIOS["typical"]):
+        simulated = SimulatedFurnace(training_days + live_days, seed, scenario)
+        write_stretch(folder, simulated, simulated.run(24 * (training_days + live_days)))
         self.text = (folder / "furnace.toml").read_text()
         self.furnace = load_furnace(folder / "furnace.toml")
         self.history = sorted(folder.glob("*.csv"))
@@ -57,6 +60,7 @@ class Rig:
         retrain="PT0S",
         grace="PT10M",
         pinned=True,
+        advice=True,
     ):
         self.template, self.folder, self.brokers, self.prefix = template, folder, brokers, prefix
         self.store_url = store_url or f"sqlite:///{folder / 'tuyere.db'}"
@@ -65,7 +69,9 @@ class Rig:
         self.files = [folder / f"{name}.toml" for name in self.names]
         for name, file in zip(self.names, self.files, strict=True):
             text = template.text.replace(f'id = "{template.furnace.id}"', f'id = "{name}"\ngrace = "{grace}"', 1)
-            file.write_text(f'{text}\n[training]\nevery = "{retrain}"\n')
+            file.write_text(
+                f'{text}\n[training]\nevery = "{retrain}"\n' + ("" if advice else "[advice]\nenabled = false\n")
+            )
         self.furnaces = {name: load_furnace(file) for name, file in zip(self.names, self.files, strict=True)}
         template.copy_into(self.store, self.names, pinned=pinned)
         live = template.live.split(template.start + int(days * DAY) + 1)[0]
