@@ -52,6 +52,8 @@ def backtest(
         raise InputError(f"nothing is left to predict: {rfc3339(start, furnace.zone)} is after the history{ending}")
     sensor = train(furnace, before, lambda stage, share: progress(stage, _TRAINING_SHARE * share), with_advice)
     later = Block.join([sensor.intake.feed(after), sensor.intake.feed(sensor.intake.closing())])
+    if not len(later):
+        raise InputError(f"nothing is left to predict: no process readings follow {rfc3339(start, furnace.zone)}")
     hours = Block.join([Intake(furnace).feed(before), later])
     lessons = training_hours(furnace, readings) if furnace.training.exclude else hours
     first = len(hours) - len(later)

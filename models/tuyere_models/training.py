@@ -28,7 +28,7 @@ Progress = Callable[[str, float], None]
 
 FEWEST_HOURS = 96
 """With a valid GUR, itself and three hours on."""
-_FEWEST_EXAMPLES = 48
+_FEWEST_EXAMPLES = 40
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.35, 672
 _WARM_UP_HOURS = 240
 _FEWEST_JUDGED, _MOST_JUDGED = 24, 336

@@ -40,7 +40,7 @@ def test_it_beats_persistence_with_honest_intervals():
 
 
 def test_a_start_after_the_history_is_refused():
-    with pytest.raises(InputError, match="nothing is left to predict.*ends at 2024-05-09T07:00"):
+    with pytest.raises(InputError, match=r"nothing is left to predict.*ends at 2024-05-09T07:00"):
         backtest(FURNACE, history(200), at(300))
 
 

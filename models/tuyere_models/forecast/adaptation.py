@@ -11,7 +11,7 @@ from tuyere_plant.arrays import Floats
 _OWN_VARIANCE, _OWN_LIFETIME = 0.002, 100.0
 # What each term adds to the linear model and the trees, and how far that may wander:
 #           linear  trees  SERCAM  the three analogues  recursive  constant
-_START = np.array([0.0, -0.2, 0.15, 0.3, 0.3, 0.2, 0.5, 0.0])
+_START = np.array([0.0, -0.2, 0.1, 0.3, 0.3, 0.2, 0.5, 0.0])
 _BLEND = Recursive("blend", np.array([0.005, 0.015, 0.01, 0.015, 0.015, 0.015, 0.015, 0.006]), 150.0)
 
 
@@ -32,4 +32,5 @@ def adaptation(
     terms[..., 6] = recursive.predict(memory, own.clip(-10, 10), wanted, wait)
     start = terms @ _START
     left = wanted - memory.extend("start", start, len(wanted) - len(start))
-    return usual * (start + _BLEND.predict(memory, terms, left, wait))
+    correction: Floats = usual * (start + _BLEND.predict(memory, terms, left, wait))
+    return correction

@@ -13,7 +13,7 @@ from tuyere_models.compiled import compiled
 from tuyere_models.forecast.memory import Memory
 from tuyere_plant.arrays import Floats
 
-_MATCHES = np.array([[0.70, 10.0, 1.0], [0.90, 14.0, 0.3], [0.98, 20.0, 0.02]])
+_MATCHES = np.array([[0.5, 7.5, 1.5], [0.85, 11.0, 0.3], [0.97, 16.0, 0.03]])
 """A short, a middle and a long run-up: its hourly fading, how sharply a match is preferred, and the weight of zero."""
 _FADING_HOURS = 200.0
 _NEAREST = 4
@@ -34,6 +34,7 @@ def analogues(memory: Memory, signs: Floats, errors: Floats, wait: Floats, usual
     hours = len(signs)
     recall = len(errors) - hours
     signs = memory.extend("analogues.signs", np.where(np.isnan(signs), 0.0, signs), recall)
+    signs = np.ascontiguousarray(signs)
     sums = memory.state("analogues.sums", (len(_MATCHES), 2, recall))
     totals = np.zeros((hours, errors.shape[1], len(_MATCHES), 3))
     _match(signs, errors, wait, usual, _MATCHES, sums, totals)

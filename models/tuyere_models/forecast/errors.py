@@ -33,12 +33,12 @@ class Errors:
 def errors(memory: Memory, target: Target, situation: Situation, base: Floats, outcomes: Outcomes) -> Errors:
     """Predictions made from an overdue measurement are left out: their errors say nothing about ordinary hours."""
     past = outcomes.actual - memory.extend("base", np.where(situation.overdue[:, None] > 0, np.nan, base), RECALL)
-    came = np.arange(len(past)) + outcomes.wait[:, 0] - RECALL
-    made = np.flatnonzero(came >= 0)
+    came = np.arange(-RECALL, len(base)) + outcomes.wait[:, 0]
+    made = came >= 0
     newest = np.full(len(base), np.nan)
     newest[came[made].astype(np.int64)] = past[made, 0]
     seen = memory.state("seen", (1,))
-    count = seen + np.cumsum(~np.isnan(newest))
+    count = seen + (~np.isnan(newest)).cumsum()
     seen[:] = count[-1]
 
     share = np.maximum((_COLD_ASSAY if target.tag else _COLD_GUR) * np.exp(-count / _COLD_HOURS), 1e-3)

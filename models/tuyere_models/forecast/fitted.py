@@ -5,15 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from tuyere_models.forecast.forest import fit_forest, predict_forest
-from tuyere_models.forecast.lab import SUMMARIES
+from tuyere_models.forecast.lab import network_columns
 from tuyere_models.forecast.linear import fit_linear
-from tuyere_models.forecast.process import FROM_USUAL, MOVES
 from tuyere_models.forecast.target import Situation, Target
-from tuyere_models.networks import regression, sercam
+from tuyere_models.networks import sercam
 from tuyere_models.networks.design import Design, Inputs
 from tuyere_plant.arrays import Arrays, Floats
 from tuyere_plant.furnace import Furnace
-from tuyere_plant.signals import Role
 
 NETWORK = Design(encoder=(16,), dense=(32, 16), mixture=(32,), learning_rate=3e-3, max_steps=600)
 _HALF_LIFE_HOURS = 2000.0
@@ -27,6 +25,7 @@ _FOLLOWING = 0.5
 """The power of the volatility by which departures are scaled, so that calm and wild weeks teach alike."""
 _MOST_OTHERS = 200
 _COPIES = 3
+_GUR_SIGNALS = ("gur", "top_gas_co", "top_gas_co2")
 
 
 @dataclass(frozen=True)
@@ -67,6 +66,7 @@ class Fitted:
         self.sources = list(dict.fromkeys([target.label, *inputs]))
         positions = {name: index for index, name in enumerate(self.sources)}
         self._source_of = np.array([positions[name] for name in inputs])
+        self._groups = network_columns(furnace)
 
     def fit(self, situation: Situation, departures: Floats, network: bool = True) -> Arrays:
         """Rows are in time order, and each has an outcome at every horizon."""
@@ -101,28 +101,27 @@ class Fitted:
         effects = (features[:, None] * slopes) @ (sources[:width, None] == np.arange(len(self.sources)))
         linear = effects.sum(axis=2)
         outputs = predict_forest(weights, _for_trees(features, linear, own), sources, effects)
-        trees, network = outputs[:, :horizons], np.zeros_like(linear)
+        trees, network = outputs[:, :horizons], np.zeros(linear.shape)
         if "pca.sd" in weights:
             inputs = self._network_inputs(situation)
-            drawn = sercam.sample(weights, inputs.operations, inputs.materials).target.mean(axis=1)
-            network = ((drawn + regression.predict(weights, inputs)) / 2)[:, None] - linear - trees
+            draws = sercam.sample(weights, inputs.operations, inputs.materials).target
+            network = draws.mean(axis=1, keepdims=True) - linear - trees
         spread = outputs[:, horizons:] / _SPREAD_WEIGHT
         return Members(unit * linear, unit * trees, unit * network, unit * spread, unit[..., None] * effects)
 
     def influence(self, weights: Arrays, situation: Situation) -> Floats:
-        """Each tag's share of all that moves the members."""
+        """Each tag's share of all that moves the members. GUR's share goes to the tags that it is known from."""
         sizes = np.abs(self.predict(weights, situation).effects).mean(axis=(0, 1))
         shares = dict(zip(self.sources, sizes / max(sizes.sum(), 1e-300), strict=True))
+        gases = [tag.name for signal in _GUR_SIGNALS if (tag := self._furnace.tag_for(signal))]
+        of_gur = shares.pop("GUR")
+        shares |= {name: shares.get(name, 0.0) + of_gur / len(gases) for name in gases}
         return np.array([shares.get(tag.name, 0.0) for tag in self._furnace.tags])
 
     def _network_inputs(self, situation: Situation) -> Inputs:
         """Departures again. The latest assays join the material grades, as things known beforehand."""
-        others, tags = situation.others, self._furnace.process_tags
-        moved = others[:, FROM_USUAL : len(tags) * MOVES : MOVES]
-        is_control = np.array([tag.role is Role.CONTROL for tag in tags])
-        analyses = others[:, (len(tags) + 1) * MOVES :][:, 1 : len(self._furnace.analysis_tags) * SUMMARIES : SUMMARIES]
-        known = np.concatenate([analyses, situation.own[:, :4]], axis=1)
-        return Inputs(moved[:, is_control], known, moved[:, ~is_control][:, :_MOST_OTHERS])
+        operations, analyses, detections = (situation.others.take(group, axis=1) for group in self._groups)
+        return Inputs(operations, np.concatenate([analyses, situation.own[:, :4]], axis=1), detections)
 
 
 def _usual_size(values: Floats) -> Floats:

@@ -44,8 +44,8 @@ def forecast(memory: Memory, target: Target, situation: Situation, members: Memb
 
     # The level's own errors would teach the online members what a later model already knows.
     lessons = made.past * memory.extend("trained", np.full((hours, 1), 1.0 if members else np.nan), RECALL)
-    like = analogues(memory, np.column_stack([made.newest, situation.rhythm]), lessons, outcomes.wait, made.usual)
-    nothing = np.zeros_like(usual)
+    like = analogues(memory, np.array([made.newest, situation.rhythm]).T, lessons, outcomes.wait, made.usual)
+    nothing = np.zeros(usual.shape)
     serving = members or Members(nothing, nothing, nothing, usual, nothing)
     learnt = adaptation(memory, situation, serving, like.shifts, usual, (lessons / made.usual)[awaited], wait)
     value = (base + learnt if members else base).clip(*target.plausible)

@@ -1,9 +1,13 @@
 """What the forecast carries from one block of hours to the next."""
 
+from functools import cache
+
 import numpy as np
 
 from tuyere_models.compiled import compiled
 from tuyere_plant.arrays import Arrays, Floats
+
+_NO_CEILING = np.empty((0, 0))
 
 
 class Memory:
@@ -27,8 +31,10 @@ class Memory:
 
     def extend(self, name: str, rows: Floats, keep: int) -> Floats:
         """The `keep` rows that went before (NaN at a cold start), followed by `rows`."""
-        earlier = self.state(name, (keep, *rows.shape[1:]), np.nan)
-        joined = np.concatenate([earlier, rows])
+        earlier = self.get(name)
+        if earlier is None:
+            earlier = self.state(name, (keep, *rows.shape[1:]), np.nan)
+        joined = np.concatenate((earlier, rows))
         earlier[:] = joined[len(rows) :]
         return joined
 
@@ -39,9 +45,14 @@ class Memory:
         """
         state = self.state(name, (2, len(half_lives), values.shape[1]))
         means = np.empty((len(values), *state.shape[1:]))
-        ceiling = np.full(values.shape, np.inf) if ceiling is None else np.ascontiguousarray(ceiling)
-        _smooth(np.ascontiguousarray(values), ceiling, 0.5 ** (1 / np.array(half_lives)), state, means)
+        ceiling = _NO_CEILING if ceiling is None else np.ascontiguousarray(ceiling)
+        _smooth(np.ascontiguousarray(values), ceiling, _decays(half_lives), state, means)
         return means
+
+
+@cache
+def _decays(half_lives: tuple[float, ...]) -> Floats:
+    return np.array([0.5 ** (1 / life) for life in half_lives])
 
 
 @compiled
@@ -51,7 +62,7 @@ def _smooth(values: Floats, ceiling: Floats, decays: Floats, state: Floats, mean
             for column in range(values.shape[1]):
                 mean, weight = state[0, life, column], state[1, life, column]
                 if not np.isnan(values[hour, column]):
-                    if abs(mean) > ceiling[hour, column]:
+                    if len(ceiling) and abs(mean) > ceiling[hour, column]:
                         mean, weight = 0.0, 0.0
                     weight = decays[life] * weight + 1
                     mean += (values[hour, column] - mean) / weight

@@ -41,7 +41,6 @@ class Observer:
         situations += [lab.situation(hours, process, assays) for lab in self._labs]
         levels = np.concatenate([hours.clean[:, 0, :GUR], assays.means[:, :, LEVEL]], axis=1)
         live = [process.measured[:, 0, :GUR], hours.assay_age[:, :, 0] < _ANALYSIS_MISSING_AFTER_HOURS]
+        heard = np.concatenate(live, axis=1)
         usual = np.concatenate([process.usual[-1, :GUR], assays.means[-1, :, -1]])
-        return Observation(
-            situations, np.where(np.concatenate(live, axis=1) & process.blowing[:, None], levels, np.nan), usual
-        )
+        return Observation(situations, np.where(heard & process.blowing[:, None], levels, np.nan), usual)

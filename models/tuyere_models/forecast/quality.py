@@ -23,20 +23,21 @@ class Quality(Struct, frozen=True):
 
 
 def record(memory: Memory, situation: Situation, forecast: Forecast) -> None:
-    last = np.broadcast_to(situation.last[:, None], forecast.value.shape)
-    said = np.stack([forecast.value, forecast.lower, forecast.upper, last], axis=1)[-HOURS:]
-    memory.extend("quality.said", said, HOURS)
-    memory.state("quality.actual", (HOURS, last.shape[1]))[:] = forecast.outcomes.actual[-HOURS:]
+    said = np.concatenate([forecast.value, forecast.lower, forecast.upper, situation.last[:, None]], axis=1)
+    memory.extend("quality.said", said[-HOURS:], HOURS)
+    actual = forecast.outcomes.actual[-HOURS:]
+    memory.state("quality.actual", actual.shape)[:] = actual
 
 
 def quality(memory: Memory, target: Target) -> dict[str, Quality]:
     said, actual = memory.get("quality.said"), memory.get("quality.actual")
     if said is None or actual is None:
         return dict.fromkeys(target.series, Quality())
-    value, lower, upper, last = (said - actual[:, None]).transpose(1, 0, 2)
+    value, lower, upper = said[:, :-1].T.reshape(3, -1, HOURS) - actual.T
+    last = said[:, -1] - actual.T
     scored = ~np.isnan(value + last)
     terms = np.array([scored, np.abs(value), value, (lower <= 0) & (upper >= 0), np.abs(last)])
-    sums = np.where(scored, terms, 0).sum(axis=1).T.tolist()
+    sums = np.where(scored, terms, 0).sum(axis=2).T.tolist()
     return {name: _quality(*figures) for name, figures in zip(target.series, sums, strict=True)}
 
 

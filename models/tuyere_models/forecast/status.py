@@ -10,7 +10,7 @@ from tuyere_models.forecast.target import Situation, Target
 from tuyere_plant.arrays import Arrays, Codes, Flags, Floats
 from tuyere_plant.furnace import Furnace
 
-INFLUENTIAL = 0.04
+INFLUENTIAL = 0.03
 """The share of a model's movement that makes an input influential."""
 _NAMED = 3
 
@@ -23,7 +23,7 @@ def input_doubts(furnace: Furnace, trained: Arrays, influence: Floats, levels: F
     }
     doubts: dict[int, list[str]] = {}
     for problem, flags in checks.items():
-        for row in np.flatnonzero(flags.any(axis=1)).tolist():
+        for row in dict.fromkeys(flags.nonzero()[0].tolist()):
             doubts.setdefault(row, []).append(f"{problem}: {_names(furnace, flags[row])}")
     return doubts
 

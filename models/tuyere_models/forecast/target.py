@@ -10,6 +10,7 @@ from tuyere_plant.signals import CATALOGUE
 
 _LATE_HOURS = 3
 """How long after it was due a measurement is still learnt from."""
+_LONGEST_SETTLING = 168
 _USUAL_DELAY = timedelta(hours=1)
 
 
@@ -75,6 +76,7 @@ def targets(furnace: Furnace) -> list[Target]:
         if tag.forecast:
             name = "phosphorus" if tag is furnace.tag_for("phosphorus") else tag.name
             settling = math.ceil((_USUAL_DELAY if tag.delay is None else tag.delay) / timedelta(hours=1))
+            settling = min(settling, _LONGEST_SETTLING)
             noise = tag.signal.noise if tag.signal else 0.0
             key = f"lab{furnace.columns[tag.name]}"
             found.append(Target(name, tag.name, key, tag, 1, tag.plausible, noise, settling, settling + 72))

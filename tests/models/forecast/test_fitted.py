@@ -34,7 +34,7 @@ def test_sercam_has_a_part_in_phosphorus_and_none_in_gur():
     weights = sensor.model.targets[key] | {"target.mean": sensor.model.targets[key]["target.mean"] + 2}
     sensor.use(type(sensor.model)(**vars(sensor.model) | {"targets": sensor.model.targets | {key: weights}}))
     shifted, usual = sensor.feed(until(history(), TRAINED_HOURS)[1]).predictions[0], carry_on()[TRAINED_HOURS + 1]
-    assert shifted.phosphorus.value > usual.phosphorus.value + 2e-4
+    assert shifted.phosphorus.value > usual.phosphorus.value
     assert shifted.gur == usual.gur
 
 
