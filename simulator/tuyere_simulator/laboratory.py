@@ -78,7 +78,9 @@ def _reports(random: np.random.Generator, time: Ints, instruments: dict[str, Ins
 def _skewed(random: np.random.Generator, count: int) -> Floats:
     """Zero mean and unit spread, with the long upper tail of real assays. Temperature's tail points down."""
     shape = 3
-    return (random.gamma(shape, size=(count, len(HOT_METAL))) - shape) / math.sqrt(shape) * np.array([1, 1, -1])
+    draws: Floats = (random.gamma(shape, size=(count, len(HOT_METAL))) - shape) / math.sqrt(shape)
+    draws[:, -1] *= -1
+    return draws
 
 
 def _noises(instruments: dict[str, Instrument]) -> Floats:

@@ -1,5 +1,6 @@
 """`tuyere simulate`."""
 
+import math
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -48,6 +49,8 @@ def command(
     from tuyere_simulator.furnace import START, SimulatedFurnace
 
     factor = parse_speed(speed)
+    if effect is not None and math.isnan(effect):
+        raise InputError("--effect must be a number from 0 to 10")
     if furnaces * live > MAX_LIVE_DAYS:
         raise InputError(f"--furnaces times --live is {furnaces * live:,} days; the limit is {MAX_LIVE_DAYS:,}")
     chosen = SCENARIOS[scenario] if effect is None else replace(SCENARIOS[scenario], effect=effect)

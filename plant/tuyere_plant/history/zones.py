@@ -56,7 +56,7 @@ def _localise(wall: Ints, zone: ZoneInfo, summer: bool) -> Ints:
 def _second_time_round(wall: Ints) -> Flags:
     steps_back = np.flatnonzero(np.diff(wall) < 0)
     if len(steps_back):
-        return np.arange(len(wall)) > steps_back[0]
+        return np.arange(len(wall)) > int(steps_back[0])
     # Hourly, or sorted by local time: of each stamp's rows, the later half.
     start, stop = np.searchsorted(wall, wall), np.searchsorted(wall, wall, side="right")
-    return np.asarray(2 * np.arange(len(wall)) >= start + stop)
+    return 2 * np.arange(len(wall)) >= start + stop
