@@ -120,6 +120,8 @@ def _feed(standing: Standing) -> Iterator[Sample]:
 
 
 def _advice(standing: Standing, night: Headline | None, first: Headline | None) -> Iterator[Sample]:
+    if not standing.furnace.advice.enabled:
+        return
     if standing.latest and (since := night or first):
         yield Sample("advice_age_seconds", (standing.latest.time - since.time) / SECOND)
     if night:

@@ -75,8 +75,8 @@ def inputs(stretch: Stretch) -> Inputs:
         own = (tag.to_own(values[:, column]) if tag else values[:, column] for values in (hours.raw, hours.clean))
         raw, clean = (np.where(np.isnan(values), None, values.round(6)).tolist() for values in own)  # type: ignore[call-overload]
         reasons = [_REASONS[verdict] for verdict in hours.verdict[:, column].tolist()]
-        named = (tag.name, tag.label, tag.own_unit) if tag else (None, "GUR", "%")
-        found.append(Input(*named, raw, clean, reasons))
+        name, label, unit = (tag.name, tag.label, tag.own_unit) if tag else (None, "GUR", "%")
+        found.append(Input(name, label, unit, raw, clean, reasons))
     return Inputs([rfc3339(end, furnace.zone) for end in hours.end.tolist()], found)
 
 

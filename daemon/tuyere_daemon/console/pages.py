@@ -41,7 +41,7 @@ async def _index(_: web.Request) -> web.FileResponse:
 @cache
 def _packed_plotly() -> tuple[str, bytes]:
     package = distribution("plotly")
-    script = package.locate_file("plotly/package_data/plotly.min.js").read_bytes()
+    script = Path(str(package.locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
     return f'"{package.version}"', gzip.compress(script, compresslevel=3)
 
 

@@ -46,9 +46,9 @@ class Advisor:
 
 
 def fit_advisor(furnace: Furnace, hours: Block) -> Arrays:
-    """Fits on the last two years of `hours`. Empty if there is no control, or under `LEAST_DAYS` of usable hours."""
+    """Fits on the last two years of `hours`. Empty without advice, a control, or `LEAST_DAYS` of usable hours."""
     layout, hours = Layout.of(furnace), hours[-24 * _MOST_DAYS :]
-    if not len(layout.free) or len(hours) < 24 * LEAST_DAYS:
+    if not furnace.advice.enabled or not len(layout.free) or len(hours) < 24 * LEAST_DAYS:
         return {}
     episodes = find_episodes(layout, hours)
     if len(episodes.outcome) < 24 * LEAST_DAYS:
@@ -63,7 +63,9 @@ def fit_advisor(furnace: Furnace, hours: Block) -> Arrays:
     return {name: np.ascontiguousarray(value) for name, value in arrays.items()}
 
 
-def why_unusable(layout: Layout, arrays: Arrays | None) -> str | None:
+def why_unusable(furnace: Furnace, layout: Layout, arrays: Arrays | None) -> str | None:
+    if not furnace.advice.enabled:
+        return "advice is switched off in the furnace file"
     if not len(layout.free):
         return "the furnace file has no control that advice could move"
     if arrays is None:

@@ -24,7 +24,7 @@ from tuyere_plant.furnace import Furnace
 
 def nights(furnace: Furnace, hours: Block) -> list[int]:
     """The rows whose hour holds the nightly time: one a local date, also where a clock change skips or repeats it."""
-    if not len(hours):
+    if not len(hours) or not furnace.advice.enabled:
         return []
     first, last = local(hours.end[0] - 2 * HOUR, furnace.zone).date(), local(hours.end[-1], furnace.zone).date()
     rows = set()
@@ -55,7 +55,7 @@ def advise(
         settings=settings(furnace, now.values, now.values),
         expected=None,
     )
-    if (cause := why_unusable(layout, advisor) or now.why_unassessable(layout)) or not advisor:
+    if (cause := why_unusable(furnace, layout, advisor) or now.why_unassessable(layout)) or not advisor:
         return replace(hold, reason=f"Hold: {cause}.")
     outlook = Outlook.at(furnace, advisor, hour, earlier)
     return _search(outlook, replace(hold, expected=outlook.expected(outlook.no_move)), earlier)

@@ -39,7 +39,7 @@ class WhatIf(Struct, frozen=True):
 def what_if(furnace: Furnace, advisor: Arrays | None, hour: Block, proposed: Mapping[str, float]) -> WhatIf:
     """`proposed` holds values in the tags' own units, by tag or signal name. Other controls stay as they are."""
     layout = Layout.of(furnace)
-    cause = why_unusable(layout, advisor) or Situation.of(furnace, layout, hour).why_unassessable(layout)
+    cause = why_unusable(furnace, layout, advisor) or Situation.of(furnace, layout, hour).why_unassessable(layout)
     if cause or not advisor:
         raise InputError(f"cannot evaluate settings: {cause}")
     outlook = Outlook.at(furnace, advisor, hour)

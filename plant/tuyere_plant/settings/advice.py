@@ -11,6 +11,8 @@ from msgspec import Struct
 
 
 class AdviceSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    enabled: bool = True
+    """False leaves only the forecasts: nothing is fitted for advice, and no night is searched."""
     at: time = time(2)
     """Local time. Advice comes with the first hour that ends at or after it."""
     aim: Literal["phosphorus", "gur", "both"] = "phosphorus"

@@ -52,6 +52,13 @@ def test_each_date_has_one_night_across_clock_changes_however_hours_are_cut(resp
     assert due == [row for row in range(len(end)) if nights(furnace, hours[row : row + 1])]
 
 
+def test_with_advice_switched_off_nothing_is_fitted_or_due_and_asking_says_why(responsive):
+    furnace = replace(responsive.furnace, advice=AdviceSettings(enabled=False))
+    assert not nights(furnace, responsive.hours)
+    assert not fit_advisor(furnace, responsive.hours)
+    assert_holds(responsive.advise(furnace), "switched off")
+
+
 def test_a_true_effect_gives_a_move_that_truly_gains_what_it_promises(responsive):
     advice = responsive.advise()
     assert advice.verdict == "move"
