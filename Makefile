@@ -1,7 +1,8 @@
 # `make install TORCH=cpu` takes PyTorch's 200 MB CPU build from its makers instead of the 5 GB default.
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --python $(BIN)/python --constraint constraints.txt $(if $(TORCH),--torch-backend $(TORCH))
+INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode --constraint constraints.txt \
+	$(if $(TORCH),--torch-backend $(TORCH))
 INPUTS := pyproject.toml constraints.txt
 
 .PHONY: install demo test lint bench constraints
@@ -11,8 +12,9 @@ install: .venv/installed
 demo: .venv/installed
 	$(BIN)/tuyere demo
 
+# Three at once, even on two cores, since the service tests spend much of their time waiting.
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -92,4 +92,7 @@ async def _create_missing(admin: AIOKafkaAdminClient, cluster: Cluster) -> None:
 
 async def _have_leaders(admin: AIOKafkaAdminClient, topics: list[str]) -> bool:
     described = await admin.describe_topics(topics)
+    for topic in described:
+        if errors.for_code(topic["error_code"]) in DENIED:
+            raise denial(errors.TopicAuthorizationFailedError(topic["topic"]))
     return all(topic["partitions"] and all(part["leader"] >= 0 for part in topic["partitions"]) for topic in described)

@@ -140,7 +140,7 @@ def test_a_missing_client_certificate_points_to_the_options(rig, broker, keys):
 @pytest.mark.parametrize(
     ("resource", "name", "operation", "words"),
     [
-        (ResourceType.TOPIC, ".predictions", AclOperation.ALL, ".predictions is missing or hidden"),
+        (ResourceType.TOPIC, ".predictions", AclOperation.ALL, "denies access to the topic"),
         (ResourceType.TOPIC, ".readings", AclOperation.READ, "denies access to the topic"),
         (ResourceType.TOPIC, ".predictions", AclOperation.WRITE, "denies access to the topic"),
         (ResourceType.GROUP, "", AclOperation.ALL, "denies access to the group"),
