@@ -93,6 +93,6 @@ def train(load):
 
 def commands(load):
     yield "`--help`", f"{statistics.median(seconds(tuyere, '--help') for _ in range(7)):.2f} s", "", ""
-    for days in (365, 3650):
+    for days in (365, 1825):
         took = seconds(tuyere, "simulate", "--out", load.folder / f"simulate-{days}", "--days", days, "--seed", SEED)
         yield f"`simulate`, {days} days", f"{took:.1f} s", "", ""

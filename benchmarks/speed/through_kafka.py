@@ -116,7 +116,7 @@ def latency(load, brokers):
             line.round_trip(line.messages()[:1])
             idle[system] = _latencies(line, line.messages()[1:], 150)
     yield "Reading to prediction, idle", idle["tuyere"], idle["quix"], "150 readings"
-    line = Line(load, brokers, days=40, retrain="PT12H")
+    line = Line(load, brokers, days=40, retrain="P1D")
     with line.tuyere():
         line.round_trip(line.messages()[:1])
         busy = _latencies(line, line.messages()[1:], 150, lambda: bool(jobs.waiting(line.rig.store)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tuyere_daemon.sensors import advance, hour_chunks, load_sensor, reading_chunks, snapshot_of, unpublished
+from tuyere_daemon.sensors import advance, hour_chunks, latest_of, load_sensor, reading_chunks, snapshot_of, unpublished
 from tuyere_daemon.store import Store, archive, registry, states
 from tuyere_daemon.store.commit import Update, commit, save_updates
 from tuyere_daemon.store.database import ConflictError
@@ -67,9 +67,8 @@ def train_and_store(
             retrain_from=max(state.retrain_from or 0, sensor.model.last_hour),
         )
         archived = hour_chunks(furnace, hours[unpublished(hours, state)])
-        save_updates(
-            connection, store, [Update(trained, chunks, snapshot_of(furnace, trained, sensor, hours), archived)]
-        )
+        update = Update(trained, chunks, snapshot_of(trained, sensor), latest_of(sensor, hours), archived)
+        save_updates(connection, store, [update])
         registry.add_model(connection, store, furnace.id, sensor.model, "trained by hand")
         registry.make_live(connection, state._replace(last_hour=trained.last_hour), sensor.model.id, "tuyere train")
     return sensor.model

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from zlib import crc32
 
 import msgspec
 import numpy as np
@@ -11,7 +12,7 @@ import structlog
 from tuyere_daemon.store import Store, archive, registry, states
 from tuyere_daemon.store.commit import Update
 from tuyere_daemon.store.payloads import Hours, pack_block, pack_hours, pack_readings
-from tuyere_daemon.store.records import FurnaceState, HoursChunk, Job, Message, ReadingsChunk, Snapshot
+from tuyere_daemon.store.records import FurnaceState, HoursChunk, Job, Latest, Message, ReadingsChunk, Snapshot
 from tuyere_models.advice.nightly import nights
 from tuyere_models.block import LAGS, Block
 from tuyere_models.model import Model
@@ -24,6 +25,8 @@ from tuyere_plant.readings import Readings
 REBUILD_FROM = 60 * DAY
 """How much history warms a sensor whose saved state no longer fits."""
 CHUNK_ROWS = 1000
+SNAPSHOT_EVERY = 24
+"""Batches. A snapshot costs as much as the hour's predictions, and the stored readings can stand in for it."""
 
 log = structlog.get_logger()
 
@@ -33,6 +36,8 @@ class Loaded:
     furnace: Furnace
     state: FurnaceState
     sensor: Sensor
+    saved_seq: int | None
+    """The batch at which the stored snapshot stands; None if further hours could not be replayed from it."""
 
 
 class Sensors:
@@ -77,11 +82,12 @@ def load_sensor(store: Store, furnace: Furnace) -> Loaded:
             sensor.feed(archive.batches(store, furnace, snapshot.readings_seq, state.readings_seq))
         if switched and model:
             sensor.use(model)
+        return Loaded(furnace, state, sensor, None if switched or not snapshot.sensor else snapshot.readings_seq)
     except StaleSnapshotError:
         log.warning("rebuilding the sensor from stored readings", furnace=furnace.id)
         sensor = Sensor(furnace, model)
         sensor.feed(archive.readings(store, furnace, (state.newest or 0) - REBUILD_FROM, to_seq=state.readings_seq))
-    return Loaded(furnace, state, sensor)
+        return Loaded(furnace, state, sensor, None)
 
 
 def live_model(store: Store, furnace: Furnace, state: FurnaceState) -> Model | None:
@@ -118,8 +124,11 @@ def advance(loaded: Loaded, readings: Readings, **live: int | None) -> Update:
             Message("predictions", furnace.id, end, msgspec.json.encode(prediction))
             for end, prediction in zip(hours.end.tolist(), predictions, strict=True)
         ]
-        saved = snapshot_of(furnace, state, loaded.sensor, output.hours)
-        update = Update(state, chunks, saved, hour_chunks(furnace, hours), jobs, messages)
+        saved = None
+        if len(output.hours) > 1 or _snapshot_is_due(loaded, state.readings_seq):
+            saved, loaded.saved_seq = snapshot_of(state, loaded.sensor), state.readings_seq
+        latest = latest_of(loaded.sensor, output.hours)
+        update = Update(state, chunks, saved, latest, hour_chunks(furnace, hours), jobs, messages)
     loaded.state = state._replace(version=state.version + 1)
     return update
 
@@ -129,10 +138,18 @@ def unpublished(hours: Block, state: FurnaceState) -> slice:
     return slice(int(np.searchsorted(hours.end, state.last_hour or 0, side="right")), None)
 
 
-def snapshot_of(furnace: Furnace, state: FurnaceState, sensor: Sensor, hours: Block) -> Snapshot:
+def _snapshot_is_due(loaded: Loaded, seq: int) -> bool:
+    turn = crc32(loaded.furnace.id.encode())  # so that furnaces do not all save in the same hour
+    return loaded.saved_seq is None or (seq + turn) // SNAPSHOT_EVERY > (loaded.saved_seq + turn) // SNAPSHOT_EVERY
+
+
+def snapshot_of(state: FurnaceState, sensor: Sensor) -> Snapshot:
+    return Snapshot(state.id, state.readings_seq, state.model_id, sensor.snapshot())
+
+
+def latest_of(sensor: Sensor, hours: Block) -> Latest:
     report = msgspec.json.encode({"quality": sensor.quality(), "drift": sensor.drift()})
-    hour = pack_block(furnace, hours[-1:])
-    return Snapshot(furnace.id, state.readings_seq, state.model_id, report, hour, sensor.snapshot())
+    return Latest(sensor.furnace.id, report, pack_block(sensor.furnace, hours[-1:]))
 
 
 def reading_chunks(furnace: Furnace, readings: Readings) -> list[ReadingsChunk]:

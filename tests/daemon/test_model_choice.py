@@ -1,15 +1,18 @@
 import json
 from dataclasses import replace
 
+import msgspec
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from tests.support.rig import Rig
+from tests.support.rig import Rig, assert_same
 from tuyere_daemon.cli import tuyere
 from tuyere_daemon.sensors import advance, load_sensor
 from tuyere_daemon.store import archive, registry
 from tuyere_daemon.store.commit import commit
 from tuyere_daemon.store.database import ConflictError
+from tuyere_plant.clock import HOUR
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace_file import load_furnace
 from tuyere_plant.native import collect, decode_reading
@@ -77,3 +80,24 @@ def test_change_a_tag_retrain_and_carry_on(rig):
     assert json.loads(after[-1])["model"] != json.loads(before[-1])["model"]
     with pytest.raises(InputError, match="does not fit"):
         run(rig, "models", "--rollback")
+
+
+def test_a_sensor_reloaded_every_hour_publishes_what_one_kept_in_memory_does(rig):
+    furnace, readings = rig.furnaces[rig.name], rig.readings[rig.name]
+    hours = [readings[readings.arrival // HOUR == hour] for hour in np.unique(readings.arrival // HOUR)]
+    weights = {key: arrays | {"slopes": arrays["slopes"] / 2} for key, arrays in rig.template.model.targets.items()}
+    timid = replace(rig.template.model, id="timid", targets=weights)
+    with rig.store.engine.begin() as connection:
+        registry.add_model(connection, rig.store, rig.name, timid, "other weights")
+    kept, expected, snapshots = load_sensor(rig.store, furnace).sensor, [], 0
+    for number, hour in enumerate(hours):
+        if number == 17:
+            run(rig, "models", "--promote", "timid")
+            kept.use(timid)
+        expected += kept.feed(hour).predictions
+        update = advance(load_sensor(rig.store, furnace), hour)
+        commit(rig.store, [update])
+        snapshots += update.snapshot is not None
+    published = archive.messages(rig.store, "predictions", rig.name)
+    assert_same(list(map(json.loads, published)), json.loads(msgspec.json.encode(expected)))
+    assert 2 <= snapshots <= 5

@@ -21,7 +21,10 @@ from tuyere_daemon.kafka.cluster import Cluster
 from tuyere_daemon.kafka.topics import DENIED
 
 RECORDS_AT_ONCE = 2000
-SESSION_TIMEOUT_MS = 10_000
+SESSION_TIMEOUT_MS = 6000
+"""The shortest that brokers allow by default. A restart after a crash waits this long for its partitions."""
+FETCH_WAIT_MS = 50
+"""A fetch leaves out the partitions that have just delivered, and they are not asked again until it returns."""
 
 
 class Span(NamedTuple):
@@ -52,6 +55,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
             auto_offset_reset="earliest",
             isolation_level="read_committed",
             max_poll_records=RECORDS_AT_ONCE,
+            fetch_max_wait_ms=FETCH_WAIT_MS,
             session_timeout_ms=SESSION_TIMEOUT_MS,
             heartbeat_interval_ms=1000,
             metadata_max_age_ms=10_000,  # so that added partitions are noticed

@@ -55,7 +55,7 @@ def _stamped(
 def latest_hour(store: Store, furnace: Furnace) -> Block | None:
     """The last closed hour as a block of one; None if there is none, or the tags have changed since."""
     with store.engine.connect() as connection:
-        packed = connection.scalar(select(schema.snapshots.c.hour).where(schema.snapshots.c.furnace == furnace.id))
+        packed = connection.scalar(select(schema.latest.c.hour).where(schema.latest.c.furnace == furnace.id))
     return unpack_block(furnace, packed) if packed else None
 
 
@@ -88,5 +88,5 @@ def messages(
 
 def reports(store: Store) -> dict[str, Report]:
     with store.engine.connect() as connection:
-        rows = connection.execute(select(schema.snapshots.c.furnace, schema.snapshots.c.report)).all()
+        rows = connection.execute(select(schema.latest.c.furnace, schema.latest.c.report)).all()
     return {name: msgspec.json.decode(report, type=Report) for name, report in rows if report}

@@ -2,7 +2,7 @@
 
 1. Offsets move, if they are still where this worker left them.
 2. Each furnace's state is replaced, if its version is still the one that was loaded.
-3. The readings, the sensor, its hours, due jobs and outgoing messages are saved.
+3. The readings, hours, due jobs and outgoing messages are saved, and now and then the sensor.
 
 Messages are published only after the commit. So a crash before it repeats the batch from Kafka, a crash after it
 repeats at most the sending, and no reading counts twice.
@@ -16,12 +16,23 @@ from sqlalchemy import Connection, Executable, bindparam
 
 from tuyere_daemon.store import schema
 from tuyere_daemon.store.database import ConflictError, Store, wall_time
-from tuyere_daemon.store.records import FurnaceState, HoursChunk, Job, Message, Move, Position, ReadingsChunk, Snapshot
+from tuyere_daemon.store.records import (
+    FurnaceState,
+    HoursChunk,
+    Job,
+    Latest,
+    Message,
+    Move,
+    Position,
+    ReadingsChunk,
+    Snapshot,
+)
 
 _furnaces, _offsets = schema.furnaces.c, schema.offsets.c
 _REPLACE_STATE = schema.furnaces.update().where(_furnaces.id == bindparam("key"), _furnaces.version == bindparam("old"))
 _MOVE_OFFSET = schema.offsets.update().where(*(_offsets[name] == bindparam(f"old_{name}") for name in Position._fields))
 _REPLACE_SNAPSHOT = schema.snapshots.update().where(schema.snapshots.c.furnace == bindparam("key"))
+_REPLACE_LATEST = schema.latest.update().where(schema.latest.c.furnace == bindparam("key"))
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,7 @@ class Update:
     readings: list[ReadingsChunk] = field(default_factory=list)
     """Numbered so that the last is `state.readings_seq`."""
     snapshot: Snapshot | None = None
+    latest: Latest | None = None
     hours: list[HoursChunk] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
@@ -61,8 +73,10 @@ def save_updates(connection: Connection, store: Store, updates: Sequence[Update]
     ]
     hours = [chunk._asdict() | {"furnace": update.state.id} for update in updates for chunk in update.hours]
     snapshots = [update.snapshot._asdict() | {"key": update.state.id} for update in updates if update.snapshot]
+    latest = [update.latest._asdict() | {"key": update.state.id} for update in updates if update.latest]
     _execute(connection, schema.readings.insert(), readings)
     _execute(connection, _REPLACE_SNAPSHOT, snapshots)
+    _execute(connection, _REPLACE_LATEST, latest)
     _execute(connection, schema.hours.insert(), hours)
     _execute(connection, schema.jobs.insert(), [job._asdict() for update in updates for job in update.jobs])
     queue_messages(connection, store, [message for update in updates for message in update.messages])

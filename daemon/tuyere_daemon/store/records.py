@@ -38,14 +38,20 @@ class Report(Struct, frozen=True):
 
 
 class Snapshot(NamedTuple):
-    """The sensor as of a batch of readings. Later batches closed no hour, and are fed again on loading."""
+    """The sensor as of a batch of readings. Later batches are fed again on loading, under the same model."""
 
     furnace: str
     readings_seq: int
     model_id: str | None
+    sensor: bytes
+
+
+class Latest(NamedTuple):
+    """A furnace's last closed hour, and its `Report`."""
+
+    furnace: str
     report: bytes
     hour: bytes
-    sensor: bytes
 
 
 class Position(NamedTuple):

@@ -28,9 +28,15 @@ snapshots = Table(
     Column("furnace", Text, primary_key=True),
     Column("readings_seq", BigInteger, nullable=False),
     Column("model_id", Text),
+    Column("sensor", LargeBinary, nullable=False),
+)
+
+latest = Table(
+    "latest",
+    metadata,
+    Column("furnace", Text, primary_key=True),
     Column("report", LargeBinary, nullable=False),
     Column("hour", LargeBinary, nullable=False),
-    Column("sensor", LargeBinary, nullable=False),
 )
 
 offsets = Table(

@@ -6,17 +6,20 @@ from sqlalchemy import select
 
 from tuyere_daemon.store import schema
 from tuyere_daemon.store.database import Store
-from tuyere_daemon.store.records import FurnaceState, Position, Snapshot
+from tuyere_daemon.store.records import FurnaceState, Latest, Position, Snapshot
 
 
 def register(store: Store, furnaces: Collection[str]) -> None:
     """Gives each new furnace its rows, so that every later write is an update that can be compared and set."""
     names = sorted(furnaces)
+    blanks = {
+        schema.furnaces: [FurnaceState(name)._asdict() for name in names],
+        schema.snapshots: [Snapshot(name, 0, None, b"")._asdict() for name in names],
+        schema.latest: [Latest(name, b"", b"")._asdict() for name in names],
+    }
     with store.engine.begin() as connection:
-        states = [FurnaceState(name)._asdict() for name in names]
-        connection.execute(store.insert(schema.furnaces).on_conflict_do_nothing(), states)
-        blanks = [Snapshot(name, 0, None, b"", b"", b"")._asdict() for name in names]
-        connection.execute(store.insert(schema.snapshots).on_conflict_do_nothing(), blanks)
+        for table, rows in blanks.items():
+            connection.execute(store.insert(table).on_conflict_do_nothing(), rows)
 
 
 def furnace_states(store: Store) -> dict[str, FurnaceState]:

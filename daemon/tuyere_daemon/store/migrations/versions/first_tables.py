@@ -28,9 +28,13 @@ def upgrade() -> None:
         Column("furnace", Text, primary_key=True),
         Column("readings_seq", BigInteger, nullable=False),
         Column("model_id", Text),
+        Column("sensor", LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "latest",
+        Column("furnace", Text, primary_key=True),
         Column("report", LargeBinary, nullable=False),
         Column("hour", LargeBinary, nullable=False),
-        Column("sensor", LargeBinary, nullable=False),
     )
     op.create_table(
         "offsets",
