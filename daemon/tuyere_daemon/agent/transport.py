@@ -1,4 +1,4 @@
-"""Faust's aiokafka consumer, changed in the four ways that a store-driven agent needs.
+"""Faust's aiokafka consumer, changed as a store-driven agent needs.
 
 It reads committed records only. It seeks to the store's offsets, never the group's. It hands the agent a whole fetch as
 one event, since Faust spends half a millisecond on each. And every span of records says where it starts, so that
@@ -137,6 +137,9 @@ class StoreDrivenConsumer(driver.Consumer):
 
     def _of_readings(self, partition: int) -> TopicPartition:
         return TopicPartition(self.cluster.topic("readings"), partition)
+
+    def on_buffer_full(self, tp: TP) -> None:
+        """Faust would leave a partition out of its next poll, which can last a second. A full queue holds it back."""
 
     def verify_event_path(self, now: float, tp: TP) -> None:
         """Faust's check for a stall counts on its own commits. The watch does this job."""
