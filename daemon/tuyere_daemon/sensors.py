@@ -1,5 +1,6 @@
 """Runs furnaces' sensors against the store: loads them, feeds them, and works out what to save."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -194,3 +195,5 @@ def warm_up(furnace: Furnace) -> None:
     readings = Readings.blank([HOUR, 2 * HOUR], len(furnace.tags))
     readings.present[:] = True
     Sensor(furnace).feed(readings)
+    gc.collect()
+    gc.freeze()  # else each full collection walks the libraries' objects, and holds a prediction up for 100 ms

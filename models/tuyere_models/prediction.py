@@ -8,14 +8,14 @@ Status = Literal["good", "degraded", "unavailable"]
 StateName = Literal["running", "reduced", "stopped", "restarting", "no_data"]
 
 
-class Driver(Struct, frozen=True):
+class Driver(Struct, frozen=True, gc=False):
     """An input that moved an estimate, and by how much in the estimate's unit."""
 
     input: str
     effect: float
 
 
-class Estimate(Struct, frozen=True, omit_defaults=True):
+class Estimate(Struct, frozen=True, gc=False, omit_defaults=True):
     """A value with its 90 % interval. All three are null when the status is `unavailable`."""
 
     value: float | None
@@ -32,7 +32,7 @@ class LabEstimate(Estimate, frozen=True, omit_defaults=True, kw_only=True):
     sd: float | None
 
 
-class GurForecast(Struct, frozen=True):
+class GurForecast(Struct, frozen=True, gc=False):
     """GUR in per cent, of the hours that end one, two and three hours after `time`."""
 
     one: Estimate = field(name="1h")
@@ -40,13 +40,13 @@ class GurForecast(Struct, frozen=True):
     three: Estimate = field(name="3h")
 
 
-class Measured(Struct, frozen=True):
+class Measured(Struct, frozen=True, gc=False):
     """The hour's own GUR in per cent, null where no sample passed its checks."""
 
     gur: float | None
 
 
-class Prediction(Struct, frozen=True, kw_only=True):
+class Prediction(Struct, frozen=True, gc=False, kw_only=True):
     """One a furnace and hour."""
 
     schema: Literal[1] = 1

@@ -30,7 +30,7 @@ def command(
     report: Path | None,
     papers: bool,
 ) -> None:
-    """Show what the daemon would have published, scored beside persistence."""
+    """Show what the daemon would have published. Scores stand beside persistence."""
     from msgspec.json import Encoder
 
     from tuyere_models.backtest import backtest

@@ -20,7 +20,10 @@ TRAINING_DAYS = 40
 @click.option("--pace", type=click.FloatRange(0), default=1.0, show_default=True, help="Seconds for each of them.")
 @click.option("--listen", metavar="HOST:PORT", help="The console's address.  [default: 127.0.0.1:9410, or a free port]")
 def command(files: tuple[Path, ...], hours: int, pace: float, listen: str | None) -> None:
-    """Train, start an embedded broker and the daemon, and replay a simulated furnace or your own. Keeps no files."""
+    """Run everything on a simulated furnace, or on your own.
+
+    It trains, starts an embedded broker and the daemon, and replays the last hours. It keeps no files.
+    """
     from tuyere_daemon.demo.show import start_demo
     from tuyere_simulator.export import write_simulation
 

@@ -24,7 +24,7 @@ def command(
     time_column: tuple[str, ...],
     encoding: str | None,
 ) -> None:
-    """Draft a furnace file from history files, with its guesses marked."""
+    """Draft a furnace file from history files. Its guesses are marked."""
     from tuyere_plant.drafting.draft import draft
     from tuyere_plant.drafting.survey import survey
     from tuyere_plant.furnace_file import zone_named

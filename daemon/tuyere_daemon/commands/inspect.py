@@ -14,7 +14,7 @@ from tuyere_daemon.commands.outputs import check_outputs, write_output
 @click.option("--hours", type=OUTPUT_FILE, metavar="F.csv", help="Write the hourly values, before 3-sigma cleaning.")
 @click.option("--report", type=OUTPUT_FILE, metavar="F.html", help="Write a page with a plot of every tag.")
 def command(furnace_file: Path, history: tuple[Path, ...], hours: Path | None, report: Path | None) -> None:
-    """Show how history files are read: span, gaps, stops, faulty tags and what cleaning would change."""
+    """Show how history files are read. Reports span, gaps, stops, faulty tags and what cleaning would change."""
     from tuyere_daemon.inspection.findings import examine
     from tuyere_daemon.inspection.hours_file import hours_csv
     from tuyere_daemon.inspection.terminal import show

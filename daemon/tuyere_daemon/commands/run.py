@@ -25,7 +25,7 @@ from tuyere_plant.errors import InputError
 @service_option("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), default="info")
 @kafka_options
 def command(furnace_files: tuple[Path, ...], store: str, cluster: Cluster, log_level: str, **settings: Any) -> None:
-    """Run the daemon: read Kafka, publish predictions and nightly advice, serve metrics and the console."""
+    """Run the daemon. It reads Kafka, publishes predictions and nightly advice, and serves metrics and the console."""
     # One hour's matrices are tiny: BLAS threads would only spin against the jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import asyncio

@@ -44,7 +44,7 @@ def command(
     speed: str,
     cluster: Cluster,
 ) -> None:
-    """Write a synthetic furnace's file, history and truth; with --live, carry on into Kafka."""
+    """Write a synthetic furnace's file, history and truth. With --live, it carries on into Kafka."""
     from tuyere_simulator.export import write_stretch
     from tuyere_simulator.furnace import START, SimulatedFurnace
 

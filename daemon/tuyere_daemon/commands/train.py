@@ -14,7 +14,7 @@ from tuyere_daemon.commands.progress import progress_bar
 @click.option("--until", metavar="DATE", help="Use only what arrived before this.")
 @store_option
 def command(furnace_file: Path, history: tuple[Path, ...], until: str | None, store: str) -> None:
-    """Store the history, fit a model on it and on what the store holds, and leave the sensor ready to run."""
+    """Store history and fit a model. It learns from all that the store holds, and leaves the sensor ready to run."""
     from tuyere_daemon.history_store import train_and_store
     from tuyere_daemon.store import open_store
     from tuyere_daemon.store.archive import END_OF_TIME
