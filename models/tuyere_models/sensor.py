@@ -137,7 +137,7 @@ class Sensor:
             members = fitted.predict(weights, situation)
             doubts = status.input_doubts(self.furnace, self.model.ranges, weights["influence"], seen.levels)
         memory = self._memory.part(target.key)
-        said = forecast(memory, target, situation, members)
+        said = forecast(memory, target, hours.state, situation, members)
         quality.record(memory, situation, said)
         reasons = status.reasons(target, hours.state, situation, members is not None, doubts)
         return estimates(target, said, reasons, fitted.sources, members.effects if members else None)

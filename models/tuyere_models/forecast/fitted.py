@@ -38,7 +38,7 @@ class _Loss:
     other_penalty: float
 
 
-_ABSOLUTE = _Loss(0.6, 1.5, 80.0, 1200.0)
+_ABSOLUTE = _Loss(0.6, 1.0, 80.0, 1200.0)
 """For GUR, which is judged by absolute error and so estimated by its median."""
 _SQUARED = _Loss(5.0, 6.0, 200.0, 3000.0)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tuyere_models.block import State
 from tuyere_models.forecast.adaptation import adaptation
 from tuyere_models.forecast.analogues import analogues
 from tuyere_models.forecast.errors import errors
@@ -12,7 +13,7 @@ from tuyere_models.forecast.intervals import Signs, interval
 from tuyere_models.forecast.memory import Memory
 from tuyere_models.forecast.outcomes import RECALL, Outcomes, settle
 from tuyere_models.forecast.target import Situation, Target
-from tuyere_plant.arrays import Flags, Floats
+from tuyere_plant.arrays import Codes, Flags, Floats
 
 _DOUBLING_GUR, _DOUBLING_ASSAY = 1.5, 12.0
 """Hours overdue in which the error's variance doubles."""
@@ -32,7 +33,7 @@ class Forecast:
     outcomes: Outcomes
 
 
-def forecast(memory: Memory, target: Target, situation: Situation, members: Members | None) -> Forecast:
+def forecast(memory: Memory, target: Target, states: Codes, situation: Situation, members: Members | None) -> Forecast:
     """Without members the value is the level, and only its interval is learnt."""
     level, hours = situation.level[:, None], len(situation.level)
     outcomes = settle(memory, situation.known, target.horizons)
@@ -52,7 +53,8 @@ def forecast(memory: Memory, target: Target, situation: Situation, members: Memb
 
     overdue = np.minimum(situation.overdue, target.stale_after)[:, None]
     widening = np.sqrt(1 + overdue / (_DOUBLING_ASSAY if target.tag else _DOUBLING_GUR))
-    signs = Signs(usual, widening, made.trend, (serving.spread, like.spread), value - level, situation.doubted)
+    alarms = np.array([situation.doubted, states == State.REDUCED.value]).T
+    signs = Signs(usual, widening, made.trend, (serving.spread, like.spread), value - level, alarms)
     reach = interval(memory, signs, outcomes.actual[awaited] - memory.extend("value", value, keep), wait)
     lower = np.maximum(value - reach.below, min(target.plausible[0], 0))
     return Forecast(value, lower, value + reach.above, reach.sd, reach.calibrated, value - base, outcomes)

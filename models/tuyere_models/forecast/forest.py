@@ -8,7 +8,7 @@ from tuyere_plant.arrays import Arrays, Floats, Ints
 _TREES = 40
 _SMALLEST_LEAF = 10
 _MOST_LEAVES = 500
-_SHARE_TRIED = 0.15
+_SHARE_TRIED = 0.3
 _LEFT, _RIGHT, _FEATURE = range(3)
 
 

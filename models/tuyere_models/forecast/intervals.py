@@ -10,9 +10,9 @@ from tuyere_models.forecast.recursive import Recursive
 from tuyere_plant.arrays import Flags, Floats
 
 # The size is the usual error times each sign to a power, which starts here and is learnt:
-#      recent errors: hours, weeks | trees, analogues | the predicted move, a doubted measurement, a constant
-_POWERS = np.array([0.15, 0.2, 0.7, 0.3, 0.1, 0.4, 0.0])
-_SIZE = Recursive("powers", np.array([0.015, 0.03, 0.03, 0.03, 0.015, 0.08, 0.015]), 1500.0)
+#      recent errors: hours, weeks | trees, analogues | the predicted move, a doubted value, reduced blast, a constant
+_POWERS = np.array([0.15, 0.2, 0.7, 0.3, 0.1, 0.4, 0.4, 0.0])
+_SIZE = Recursive("powers", np.array([0.015, 0.03, 0.03, 0.03, 0.015, 0.08, 0.08, 0.015]), 1500.0)
 _SOFTENING, _LOG_SPREAD = 0.3, 0.6
 """An error near zero would count for too much in logarithms. The second is the spread of the softened logarithm."""
 
@@ -29,8 +29,8 @@ class Signs:
     spreads: tuple[Floats, Floats]
     """The absolute error that the trees expect, and that the analogues do."""
     move: Floats
-    doubted: Flags
-    """(hours,)"""
+    alarms: Flags
+    """(hours, 2) The latest measurement is doubted; the furnace is on reduced blast."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def interval(memory: Memory, signs: Signs, errors: Floats, wait: Floats) -> Inte
     ratios[..., :2] = signs.trend[:, None]
     ratios[..., 2], ratios[..., 3] = signs.spreads / usual
     ratios[..., 4] = 0.5 + np.abs(signs.move) / usual
-    ratios[~signs.doubted, :, 5] = 1.0
+    ratios[..., 5:7] = np.where(signs.alarms, np.e, 1.0)[:, None]
     terms = np.log(ratios.clip(0.1, 10))
     start = usual * signs.widening * np.exp(terms @ _POWERS)
     wanted = np.log(np.abs(errors) / memory.extend("expected", start, keep) + _SOFTENING) / _LOG_SPREAD

@@ -13,6 +13,7 @@ from tuyere_plant.furnace import Furnace
 INFLUENTIAL = 0.03
 """The share of a model's movement that makes an input influential."""
 _NAMED = 3
+_UNSTEADY = {State.RESTARTING: "the furnace is restarting", State.REDUCED: "the furnace is on reduced blast"}
 
 
 def input_doubts(furnace: Furnace, trained: Arrays, influence: Floats, levels: Floats) -> dict[int, list[str]]:
@@ -39,8 +40,8 @@ def reasons(
             found.append(["the furnace is stopped" if state == State.STOPPED else _silence(target, age)])
             continue
         why = [] if trained else [f"no trained model: {'smoothed assays' if target.tag else 'persistence'}"]
-        if state == State.RESTARTING:
-            why.append("the furnace is restarting")
+        if state in _UNSTEADY:
+            why.append(_UNSTEADY[state])
         if overdue:
             why.append(_silence(target, age))
         if doubted:

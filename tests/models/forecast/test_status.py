@@ -59,3 +59,13 @@ def test_the_input_that_drives_gur_is_named_with_the_right_sign():
     driver = predictions[hour].gur.one.drivers[0]
     assert driver.input == "COAL"
     assert driver.effect < -0.3
+
+
+def test_reduced_blast_is_degraded_and_widens_the_interval():
+    usual = history()
+    cut = carry_on(
+        altered(usual, ["BV"], 730, 740, 0.7 * np.nanmedian(usual.values[:, FURNACE.columns["BV"]])), last=735
+    )
+    assert cut[733].state == "reduced"
+    assert all(each.status == "degraded" and "reduced blast" in each.reason for each in estimates(cut[733]))
+    assert width(cut[733].gur.one) > 1.2 * width(carry_on(usual, last=735)[733].gur.one)
