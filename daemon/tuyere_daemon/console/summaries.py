@@ -31,6 +31,7 @@ class LiveModel(Struct):
 class Detail(Summary):
     last_hour: str | None
     tags: list[dict[str, Any]]
+    advises: bool
     recommendation: Raw
     model: LiveModel | None
     quality: dict[str, dict[str, Any]]
@@ -63,6 +64,7 @@ def detail(store: Store, standing: Standing) -> Detail:
         **{name: getattr(brief, name) for name in Summary.__struct_fields__},
         last_hour=None if state.last_hour is None else rfc3339(state.last_hour, furnace.zone),
         tags=[_described(tag) for tag in furnace.tags],
+        advises=furnace.advice.enabled,
         recommendation=Raw(nights[0] if nights else _NULL),
         model=LiveModel(live.id, state.pinned, live.card["span"]) if live else None,
         quality=report.quality,

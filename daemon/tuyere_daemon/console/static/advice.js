@@ -16,7 +16,8 @@ export function showAdvice(furnace) {
   if (!night) {
     show(byId("advice-time"));
     show(byId("advice"));
-    return show(byId("verdict"), failing, el("p.quiet", "No advice yet. It comes once a night."));
+    const why = furnace.advises ? "No advice yet. It comes once a night." : "Advice is switched off in the furnace file.";
+    return show(byId("verdict"), failing, el("p.quiet", why));
   }
   const lapsed = lapse(furnace, night);
   const moves = night.verdict === "move";

@@ -10,7 +10,7 @@ import pytest
 from tests.support.daemon import Daemon, tuyere
 from tests.support.topics import await_messages, produce
 
-TUTORIAL = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+TUTORIAL = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
 
 
 def run(line, folder):
