@@ -24,6 +24,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.console
+	$(BIN)/python benchmarks/history_load.py
+	$(BIN)/python benchmarks/optimiser.py
 
 constraints: | $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --extra bench --no-header --no-annotate \

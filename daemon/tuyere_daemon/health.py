@@ -22,6 +22,10 @@ class Health:
         self._behind_since: dict[str, float] = {}
         self._beats: dict[str, float] = {}
 
+    def starting(self, part: str) -> None:
+        """Like `failed`, but nothing to warn of."""
+        self._failures[part] = (self._clock(), "starting")
+
     def failed(self, part: str, reason: str) -> None:
         since, known = self._failures.get(part, (self._clock(), None))
         self._failures[part] = (since, reason)

@@ -62,7 +62,7 @@ def check_store(store: Store, furnaces: Mapping[str, Furnace], cluster: Cluster)
 async def serve(furnaces: Mapping[str, Furnace], cluster: Cluster, store: Store, settings: Settings) -> None:
     """Returns on SIGTERM or SIGINT. Raises if any part fails."""
     health = Health(settings.patience_s)
-    health.failed("kafka", "starting")
+    health.starting("kafka")
     context = Context(furnaces, cluster, store, Sensors(store, furnaces), health, Writer(health))
     running = asyncio.create_task(_run(context, settings))
     for number in (signal.SIGTERM, signal.SIGINT):
