@@ -55,7 +55,7 @@ def backtest(
     if not len(later):
         raise InputError(f"nothing is left to predict: no process readings follow {rfc3339(start, furnace.zone)}")
     hours = Block.join([Intake(furnace).feed(before), later])
-    lessons = training_hours(furnace, readings) if furnace.training.exclude else hours
+    lessons = training_hours(furnace, [readings]) if furnace.training.exclude else hours
     first = len(hours) - len(later)
     night_rows = nights(furnace, later) if with_advice else []
     predictions: list[Prediction] = []

@@ -1,7 +1,7 @@
 """Training, and the contest that decides whether a retrained model replaces the live one."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -140,7 +140,7 @@ def train(furnace: Furnace, readings: Readings, progress: Progress = quietly, ad
     progress("Closing hours", 0.0)
     sensor = Sensor(furnace)
     hours = sensor.intake.feed(readings)
-    course = Course(furnace, training_hours(furnace, readings) if furnace.training.exclude else hours)
+    course = Course(furnace, training_hours(furnace, [readings]) if furnace.training.exclude else hours)
     progress("Fitting without the newest hours", 0.15)
     cut = course.held_out_from()
     trial = course.model(cut, advisor=False)
@@ -155,21 +155,24 @@ def train(furnace: Furnace, readings: Readings, progress: Progress = quietly, ad
     return sensor
 
 
-def retrain(furnace: Furnace, readings: Readings, champion: Model | None) -> Challenge:
-    course = Course(furnace, training_hours(furnace, readings))
+def retrain(furnace: Furnace, stretches: Iterable[Readings], champion: Model | None) -> Challenge:
+    course = Course(furnace, training_hours(furnace, stretches))
     verdict = course.judge(champion)
     return Challenge(_scored(course.model(), verdict.scores), verdict.wins, verdict.reason)
 
 
-def training_hours(furnace: Furnace, readings: Readings) -> Block:
+def training_hours(furnace: Furnace, stretches: Iterable[Readings]) -> Block:
     """The closed hours, as they would be had nothing been measured in the periods of `[training] exclude`."""
+    intake = Intake(furnace)
+    return Block.join([intake.feed(_without_exclusions(furnace, readings)) for readings in stretches])
+
+
+def _without_exclusions(furnace: Furnace, readings: Readings) -> Readings:
     kept = np.ones(len(readings), bool)
     for period in furnace.training.exclude:
         start, end = (instant(moment) for moment in period.bounds(furnace.zone))
         kept &= (readings.time < start) | (readings.time >= end)
-    if not kept.all():
-        readings = replace(readings, values=np.where(kept[:, None], readings.values, np.nan))
-    return Intake(furnace).feed(readings)
+    return readings if kept.all() else replace(readings, values=np.where(kept[:, None], readings.values, np.nan))
 
 
 def _scored(model: Model, scores: dict[str, Any]) -> Model:

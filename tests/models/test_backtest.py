@@ -22,7 +22,7 @@ def test_a_backtest_publishes_what_a_live_sensor_with_retraining_would():
     sensor = train(FURNACE, until(readings, 200)[0])
     seen, rest = until(readings, 368)
     live = sensor.feed(until(seen, 200)[1]).predictions
-    challenge = retrain(FURNACE, seen, sensor.model)
+    challenge = retrain(FURNACE, [seen], sensor.model)
     assert challenge.wins
     sensor.use(challenge.model)
     live += sensor.feed(rest).predictions

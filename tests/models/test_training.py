@@ -71,7 +71,7 @@ def test_a_challenger_wins_once_the_furnace_has_changed():
     readings = history()
     coal = readings.values[:, 1]
     coal[readings.time > at(720)] = 80 - coal[readings.time > at(720)]
-    challenge = retrain(FURNACE, readings, trained().model)
+    challenge = retrain(FURNACE, [readings], trained().model)
     assert challenge.wins
     assert challenge.model.last_hour == at(1199)
     assert "less error" in challenge.reason
@@ -79,13 +79,13 @@ def test_a_challenger_wins_once_the_furnace_has_changed():
 
 def test_a_challenger_loses_to_a_champion_that_knows_more():
     champion = replace(trained().model, last_hour=at(120))
-    challenge = retrain(FURNACE, history(240, seed=5), champion)
+    challenge = retrain(FURNACE, [history(240, seed=5)], champion)
     assert not challenge.wins
     assert "more error" in challenge.reason
 
 
 def test_a_challenger_is_not_promoted_on_too_few_unseen_hours():
-    challenge = retrain(FURNACE, history(150), replace(trained().model, last_hour=at(130)))
+    challenge = retrain(FURNACE, [history(150)], replace(trained().model, last_hour=at(130)))
     assert not challenge.wins
     assert "too few" in challenge.reason
 

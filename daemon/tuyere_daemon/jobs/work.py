@@ -16,7 +16,8 @@ from tuyere_plant.errors import InputError
 from tuyere_plant.furnace import Furnace
 
 EARLIER_NIGHTS = 60
-TRAINING_SPAN = 4 * 365 * DAY
+TRAINING_SPAN = 800 * DAY
+"""Models learn from two years of running hours. The rest allows for stops."""
 
 _store = cache(open_store)
 
@@ -47,9 +48,9 @@ def run_retraining(store_url: str, furnace: Furnace, job: Job) -> Retrained:
 
     store = _store(store_url)
     champion_id = states.load_state(store, furnace.id)[0].model_id
-    stored = archive.readings(store, furnace, job.time - TRAINING_SPAN, to_seq=job.readings_seq)
+    stored = archive.stretches(store, furnace, job.time - TRAINING_SPAN, job.time, job.readings_seq)
     try:
-        challenge = retrain(furnace, stored.split(job.time + 1)[0], registry.load_model(store, furnace.id, champion_id))
+        challenge = retrain(furnace, stored, registry.load_model(store, furnace.id, champion_id))
     except InputError as error:
         if champion_id:
             raise

@@ -1,27 +1,38 @@
 """Reads a furnace's past: its readings, hours and published messages."""
 
+from collections.abc import Iterator
+
 import msgspec
 import numpy as np
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, or_, select
 
 from tuyere_daemon.store import schema
 from tuyere_daemon.store.database import Store
 from tuyere_daemon.store.payloads import Hours, unpack_block, unpack_hours, unpack_readings
 from tuyere_daemon.store.records import MessageKind, Report
 from tuyere_models.block import LAGS, Block, Verdict
-from tuyere_plant.clock import HOUR
+from tuyere_plant.clock import DAY, HOUR
 from tuyere_plant.furnace import Furnace
 from tuyere_plant.readings import Readings
 
 END_OF_TIME = 2**62
+_PAGE = 2000
+_STRETCH = 7 * DAY
+_LATEST_ANALYSIS = 35 * DAY
+"""Retraining leaves out a result that reached the daemon longer than this after it was sampled."""
 
 
 def _chunks(store: Store, furnace: Furnace, *conditions: ColumnElement[bool]) -> Readings:
     table = schema.readings.c
     query = select(table.seq, table.payload).where(table.furnace == furnace.id, *conditions)
+    pages, numbers = [Readings.blank([], len(furnace.tags))], [np.empty(0, np.int64)]
     with store.engine.connect() as connection:
-        rows = sorted(connection.execute(query))  # an ORDER BY would keep SQLite off the time index
-    return Readings.join([Readings.blank([], len(furnace.tags)), *(unpack_readings(furnace, row[1]) for row in rows)])
+        for rows in connection.execute(query).partitions(_PAGE):  # a live feed stores millions of tiny batches
+            parts = [unpack_readings(furnace, row.payload) for row in rows]
+            pages.append(Readings.join(parts))
+            numbers.append(np.repeat([row.seq for row in rows], list(map(len, parts))))
+    # An ORDER BY would keep SQLite off the time index.
+    return Readings.join(pages)[np.argsort(np.concatenate(numbers), kind="stable")]
 
 
 def batches(store: Store, furnace: Furnace, after_seq: int, to_seq: int) -> Readings:
@@ -34,6 +45,23 @@ def readings(
 ) -> Readings:
     """Readings stamped from `since` to `until`, in arrival order, with backfills where they would have arrived."""
     return _stamped(store, furnace, since, until, [False, True], schema.readings.c.seq + 0 <= to_seq)
+
+
+def stretches(store: Store, furnace: Furnace, since: int, until: int, to_seq: int) -> Iterator[Readings]:
+    """What became known from `since` to `until`, in arrival order, a week at a time: a dense feed outgrows memory."""
+    table = schema.readings.c
+    for start in range(since, until + 1, _STRETCH):
+        end = min(start + _STRETCH, until + 1)
+        near = or_(
+            *(
+                (table.furnace == furnace.id) & (table.has_analyses == kind) & (table.last_time >= start - lateness)
+                for kind, lateness in ((False, DAY), (True, _LATEST_ANALYSIS))
+            )
+        )
+        found = _chunks(store, furnace, near, table.first_time < end, table.seq + 0 <= to_seq)
+        known = np.maximum(found.time, found.arrival)
+        rows = np.flatnonzero((known >= start) & (known < end))
+        yield found[rows[np.argsort(found.arrival[rows], kind="stable")]]
 
 
 def analyses(store: Store, furnace: Furnace, since: int, until: int = END_OF_TIME) -> Readings:

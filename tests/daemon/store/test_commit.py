@@ -13,6 +13,7 @@ from tuyere_models.intake.pipeline import all_hours
 from tuyere_plant.clock import DAY
 from tuyere_plant.errors import InputError
 from tuyere_plant.furnace_file import parse_furnace
+from tuyere_plant.readings import Readings
 
 START = Position("readings", 0, 0)
 
@@ -116,3 +117,15 @@ def test_a_backup_restores_whole_and_only_into_an_empty_store(store, tmp_path):
         feed(each, hourly(31, 32))
     assert published(store) == published(source)
     assert len(published(store)) == 32
+
+
+def test_the_store_read_week_by_week_keeps_the_order_of_arrival(store, template):
+    furnace, readings = template.furnace, template.live
+    states.register(store, [furnace.id])
+    for start in range(0, len(readings), 150):
+        commit(store, [advance(load_sensor(store, furnace), readings[start : start + 150])])
+    last = int(readings.arrival[-1])
+    weeks = list(archive.stretches(store, furnace, last - 100 * DAY, last, archive.END_OF_TIME))
+    assert sum(map(bool, weeks)) >= 3
+    for name, whole in vars(readings).items():
+        np.testing.assert_array_equal(getattr(Readings.join(weeks), name), whole)
