@@ -12,7 +12,7 @@ import click
 import numpy as np
 
 from tests.support.control_room import ControlRoom, fetch, serving
-from tuyere_daemon.sensors import hour_chunks, reading_chunks
+from tuyere_daemon.sensors import hour_chunks, reading_chunks, warm_up
 from tuyere_daemon.store import archive, open_store, schema
 from tuyere_daemon.store.commit import queue_messages
 from tuyere_daemon.store.records import Message
@@ -69,6 +69,7 @@ def main() -> None:
         room = ControlRoom(open_store(f"sqlite:///{Path(folder) / 'tuyere.db'}"), days=2 * MONTH, live_days=MONTH)
         room.add(NAME, days=MONTH)
         store_years(room)
+        warm_up(room.furnaces[NAME])  # as the daemon does at its start
         furnace = f"/api/furnaces/{NAME}"
         spans = [
             "hours=48",

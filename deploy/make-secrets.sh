@@ -5,8 +5,12 @@ file=$(dirname "$0")/.env
 
 if [ ! -e "$file" ]; then
     umask 077
-    for name in TUYERE_TOKEN POSTGRES_PASSWORD GRAFANA_PASSWORD; do
-        echo "$name=$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')"
-    done > "$file"
+    secrets=$(
+        for name in TUYERE_TOKEN POSTGRES_PASSWORD GRAFANA_PASSWORD; do
+            secret=$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')
+            echo "$name=${secret:?no random bytes}"
+        done
+    )
+    echo "$secrets" > "$file"
 fi
 echo "The console's token and Grafana's admin password are in $file."

@@ -99,7 +99,7 @@ def replay(rig, *options, **outcome):
 
 
 @pytest.mark.parametrize("way", ["TLS", "MUTUAL", *MECHANISMS])
-def test_the_daemon_and_replay_work_over_each_secure_connection(rig, broker, keys, way):
+def test_the_daemon_replay_and_tail_work_over_each_secure_connection(rig, broker, keys, way):
     options = ["--brokers", broker.address_of(way), "--tls-ca", keys / "ca.pem"] if way not in MECHANISMS else []
     if way == "MUTUAL":
         options += ["--tls-cert", keys / "client.pem"]
@@ -109,6 +109,7 @@ def test_the_daemon_and_replay_work_over_each_secure_connection(rig, broker, key
     with Daemon(rig.folder, *rig.files, *where, *options) as daemon:
         replay(rig, *options)
         assert await_messages(broker.address, rig.topic("predictions"), 3)
+        assert "GUR" in tuyere("tail", "--no-follow", "--topic-prefix", rig.prefix, *options).stdout
         assert PASSWORD not in daemon.log + daemon.get("/metrics")[1] + daemon.get("/")[1]
 
 

@@ -31,6 +31,7 @@ def test_bad_messages_are_rejected_and_the_stream_moves_on(template, tmp_path, b
         rig.send(0.5, 1)
         rig.assert_undisturbed()
         rejected = await_messages(brokers, rig.topic("rejected"), len(bad))
+        rejected.sort(key=lambda message: message["offset"])  # the embedded broker spreads them over four partitions
         for words, message in zip(bad, rejected, strict=True):
             assert words in message["reason"]
             assert message["topic"] == rig.topic("readings")
