@@ -191,7 +191,7 @@ def _due_jobs(furnace: Furnace, state: FurnaceState, hours: Block) -> tuple[list
 
 
 def warm_up(furnace: Furnace) -> None:
-    """Loads the compiled code now, so that the first real reading does not wait for it."""
+    """Loads the compiled code and settles the process's heap now, so that no real reading waits for either."""
     readings = Readings.blank([HOUR, 2 * HOUR], len(furnace.tags))
     readings.present[:] = True
     Sensor(furnace).feed(readings)

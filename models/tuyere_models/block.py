@@ -24,6 +24,14 @@ class State(IntEnum):
     NO_DATA = 4
 
 
+UNSTEADY = {
+    State.STOPPED: "the furnace is stopped",
+    State.RESTARTING: "the furnace is restarting",
+    State.REDUCED: "the furnace is on reduced blast",
+}
+"""The reason that estimates and advice give in each of these states."""
+
+
 class Verdict(IntEnum):
     """Why a cleaned value is, or is not, the measured one."""
 

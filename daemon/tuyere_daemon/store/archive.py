@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 import numpy as np
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, false, or_, select, true
 
 from tuyere_daemon.store import schema
 from tuyere_daemon.store.database import Store
@@ -53,10 +53,8 @@ def stretches(store: Store, furnace: Furnace, since: int, until: int, to_seq: in
     for start in range(since, until + 1, _STRETCH):
         end = min(start + _STRETCH, until + 1)
         near = or_(
-            *(
-                (table.furnace == furnace.id) & (table.has_analyses == kind) & (table.last_time >= start - lateness)
-                for kind, lateness in ((False, DAY), (True, _LATEST_ANALYSIS))
-            )
+            (table.has_analyses == false()) & (table.last_time >= start - DAY),
+            (table.has_analyses == true()) & (table.last_time >= start - _LATEST_ANALYSIS),
         )
         found = _chunks(store, furnace, near, table.first_time < end, table.seq + 0 <= to_seq)
         known = np.maximum(found.time, found.arrival)

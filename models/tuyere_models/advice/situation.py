@@ -6,18 +6,13 @@ import numpy as np
 
 from tuyere_models.advice.episodes import WINDOW
 from tuyere_models.advice.layout import Layout
-from tuyere_models.block import Block, State
+from tuyere_models.block import UNSTEADY, Block, State
 from tuyere_plant.arrays import Floats
 from tuyere_plant.clock import HOUR, milliseconds
 from tuyere_plant.furnace import Furnace
 
 _FRESH_HOURS = 2
-_UNSTEADY = {
-    State.STOPPED: "the furnace is stopped",
-    State.RESTARTING: "the furnace is restarting",
-    State.REDUCED: "the furnace is on reduced blast",
-    State.NO_DATA: "no readings arrived in this hour",
-}
+_OBSTACLES = UNSTEADY | {State.NO_DATA: "no readings arrived in this hour"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,7 @@ class Situation:
             level=float(window.mean() if len(window) else samples[np.isfinite(samples).argmax()]),
             measured=len(window) > 0,
             stopped=state is State.STOPPED,
-            obstacle=_UNSTEADY.get(state) or _stale(furnace, layout, hour) or _upset(furnace, layout, recent),
+            obstacle=_OBSTACLES.get(state) or _stale(furnace, layout, hour) or _upset(furnace, layout, recent),
         )
 
     def why_unassessable(self, layout: Layout) -> str | None:

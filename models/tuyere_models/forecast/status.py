@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tuyere_models.block import State
+from tuyere_models.block import UNSTEADY, State
 from tuyere_models.forecast import ranges
 from tuyere_models.forecast.target import Situation, Target
 from tuyere_plant.arrays import Arrays, Codes, Flags, Floats
@@ -13,7 +13,6 @@ from tuyere_plant.furnace import Furnace
 INFLUENTIAL = 0.03
 """The share of a model's movement that makes an input influential."""
 _NAMED = 3
-_UNSTEADY = {State.RESTARTING: "the furnace is restarting", State.REDUCED: "the furnace is on reduced blast"}
 
 
 def input_doubts(furnace: Furnace, trained: Arrays, influence: Floats, levels: Floats) -> dict[int, list[str]]:
@@ -37,11 +36,11 @@ def reasons(
     columns = (states, situation.level, situation.age, situation.overdue, situation.doubted)
     for row, (state, level, age, overdue, doubted) in enumerate(zip(*(c.tolist() for c in columns), strict=True)):
         if math.isnan(level):
-            found.append(["the furnace is stopped" if state == State.STOPPED else _silence(target, age)])
+            found.append([UNSTEADY[state] if state == State.STOPPED else _silence(target, age)])
             continue
         why = [] if trained else [f"no trained model: {'smoothed assays' if target.tag else 'persistence'}"]
-        if state in _UNSTEADY:
-            why.append(_UNSTEADY[state])
+        if state in UNSTEADY:
+            why.append(UNSTEADY[state])
         if overdue:
             why.append(_silence(target, age))
         if doubted:
