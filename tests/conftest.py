@@ -13,7 +13,7 @@ from tests.support.services import missing
 
 
 @pytest.fixture(scope="session")
-def _apache_or_reason(tmp_path_factory):
+def apache_or_reason(tmp_path_factory):
     with ExitStack() as stack:
         try:
             found = stack.enter_context(apache_kafka(tmp_path_factory.mktemp("kafka")))
@@ -23,17 +23,17 @@ def _apache_or_reason(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def kafka(_apache_or_reason):
+def kafka(apache_or_reason):
     """The address of Apache Kafka."""
-    if isinstance(_apache_or_reason, Exception):
-        missing(f"Apache Kafka: no Docker engine runs, and {_apache_or_reason}")
-    return _apache_or_reason
+    if isinstance(apache_or_reason, Exception):
+        missing(f"Apache Kafka: no Docker engine runs, and {apache_or_reason}")
+    return apache_or_reason
 
 
 @pytest.fixture(scope="session")
-def brokers(request, _apache_or_reason):
+def brokers(request, apache_or_reason):
     """The address of Apache Kafka, or else of the embedded broker."""
-    if isinstance(_apache_or_reason, str) or os.environ.get("TUYERE_REQUIRE_SERVICES"):
+    if isinstance(apache_or_reason, str) or os.environ.get("TUYERE_REQUIRE_SERVICES"):
         yield request.getfixturevalue("kafka")
     else:
         from tuyere_daemon.demo.broker import embedded_broker

@@ -161,7 +161,7 @@ def test_a_denied_permission_gives_one_clear_message(rig, broker, keys, resource
         outcome.result(60)
     line = refusal(rig, *signed_in(broker, keys))
     assert words in line
-    assert rig.prefix in line
+    assert rig.prefix + name in line
 
 
 def test_by_default_nothing_listens_beyond_loopback(rig):

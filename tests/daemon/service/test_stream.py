@@ -10,7 +10,7 @@ from tests.support.waiting import wait_for
 from tuyere_daemon.store import archive, open_store, states
 
 
-def test_bad_messages_are_rejected_and_the_stream_moves_on(template, tmp_path, brokers, prefix):
+def test_bad_messages_are_rejected_and_the_stream_moves_on(template, tmp_path, brokers, apache_or_reason, prefix):
     rig = Rig(template, tmp_path, brokers, prefix)
     good = json.loads(rig.messages()[0])
     far_future = (datetime.now(UTC) + timedelta(days=365)).isoformat()
@@ -31,7 +31,8 @@ def test_bad_messages_are_rejected_and_the_stream_moves_on(template, tmp_path, b
         rig.send(0.5, 1)
         rig.assert_undisturbed()
         rejected = await_messages(brokers, rig.topic("rejected"), len(bad))
-        rejected.sort(key=lambda message: message["offset"])  # the embedded broker spreads them over four partitions
+        if brokers != apache_or_reason:  # the embedded broker spreads them over four partitions
+            rejected.sort(key=lambda message: message["offset"])
         for words, message in zip(bad, rejected, strict=True):
             assert words in message["reason"]
             assert message["topic"] == rig.topic("readings")
